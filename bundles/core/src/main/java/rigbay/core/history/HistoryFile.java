@@ -37,7 +37,7 @@ public final class HistoryFile {
   private static final int MOST_TRIES = 1024;
 
   /** An entry, locked for as long as any process has this file open. */
-  public record Claim(SharedFile file, long number) {
+  public record OpenEntry(SharedFile file, long number) {
     public void end(Ending ending) {
       try {
         file.write(start(number), padded(ending.line(), ENDING));
@@ -53,7 +53,7 @@ public final class HistoryFile {
   }
 
   /** An entry as it was read. */
-  record Entry(long number, Beginning beginning, @Nullable Ending ending) {}
+  record StoredEntry(long number, Beginning beginning, @Nullable Ending ending) {}
 
   private HistoryFile() {}
 
@@ -62,7 +62,8 @@ public final class HistoryFile {
    *
    * @param former the number of an entry that this one replaces, or zero
    */
-  public static @Nullable Claim add(SharedFile.Opener folder, Beginning beginning, long former) {
+  public static @Nullable OpenEntry add(
+      SharedFile.Opener folder, Beginning beginning, long former) {
     SharedFile file = null;
     try {
       file = requireNonNull(folder.open(NAME, SharedFile.Access.WRITE));
@@ -76,7 +77,7 @@ public final class HistoryFile {
               .put(padded(Long.toString(number), NUMBER))
               .put(beginning.line(ROOM - ENDING - NUMBER));
       file.write(start(number), room.array());
-      var claim = new Claim(file, number);
+      var claim = new OpenEntry(file, number);
       file = null;
       return claim;
     } catch (SharedFileException | ShortageException e) {
@@ -92,7 +93,7 @@ public final class HistoryFile {
   public static void end(SharedFile.Opener folder, long number, Ending ending) {
     try (SharedFile file = requireNonNull(folder.open(NAME, SharedFile.Access.WRITE))) {
       if (file.tryLock(start(number), ROOM) && isAt(file, number)) {
-        new Claim(file, number).end(ending);
+        new OpenEntry(file, number).end(ending);
       }
     } catch (SharedFileException | ShortageException e) {
       // Its end stays unknown.
@@ -116,13 +117,13 @@ public final class HistoryFile {
   }
 
   /** Returns the entries that are whole, but for those whose ending is before a time. */
-  static List<Entry> read(SharedFile file, Instant since) {
+  static List<StoredEntry> read(SharedFile file, Instant since) {
     head(file);
-    List<Entry> entries = new ArrayList<>();
+    List<StoredEntry> entries = new ArrayList<>();
     for (long start = ROOM; start <= (long) ENTRIES * ROOM; start += READ_AT_ONCE) {
       byte[] rooms = file.read(start, READ_AT_ONCE);
       for (int at = 0; at + ROOM <= rooms.length; at += ROOM) {
-        Entry entry = parse(rooms, at, since);
+        StoredEntry entry = parse(rooms, at, since);
         if (entry != null) {
           entries.add(entry);
         }
@@ -132,17 +133,17 @@ public final class HistoryFile {
   }
 
   /** Reads an entry once more, as it may have ended meanwhile. */
-  static Entry again(SharedFile file, Entry entry) {
+  static StoredEntry again(SharedFile file, StoredEntry entry) {
     byte[] room = file.read(start(entry.number()), ROOM);
-    Entry now = room.length == ROOM ? parse(room, 0, Instant.MIN) : null;
+    StoredEntry now = room.length == ROOM ? parse(room, 0, Instant.MIN) : null;
     return now != null && now.number() == entry.number() ? now : entry;
   }
 
-  static boolean isLocked(SharedFile file, Entry entry) {
+  static boolean isLocked(SharedFile file, StoredEntry entry) {
     return file.isLocked(start(entry.number()), ROOM);
   }
 
-  private static @Nullable Entry parse(byte[] rooms, int at, Instant since) {
+  private static @Nullable StoredEntry parse(byte[] rooms, int at, Instant since) {
     if (rooms[at] == 0) {
       return null;
     }
@@ -158,7 +159,8 @@ public final class HistoryFile {
     Beginning beginning = Beginning.parse(new String(rooms, from, to - from, UTF_8));
     return beginning == null
         ? null
-        : new Entry(number(new String(rooms, at + ENDING, NUMBER, ISO_8859_1)), beginning, ending);
+        : new StoredEntry(
+            number(new String(rooms, at + ENDING, NUMBER, ISO_8859_1)), beginning, ending);
   }
 
   /**

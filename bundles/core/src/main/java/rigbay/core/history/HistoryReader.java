@@ -47,7 +47,8 @@ public final class HistoryReader {
   public List<HistoryEntry> read(List<SharedFile.Opener> folders) {
     for (SharedFile.Opener folder : folders) {
       try (SharedFile file = HistoryFile.openToRead(folder)) {
-        List<HistoryFile.Entry> entries = file == null ? List.of() : HistoryFile.read(file, since);
+        List<HistoryFile.StoredEntry> entries =
+            file == null ? List.of() : HistoryFile.read(file, since);
         // Afterwards, so that no lease in the file has yet to take its locks.
         Present now = present.get();
         now.holders().forEach(holder -> standing.put(holder.id(), holder));
@@ -84,7 +85,7 @@ public final class HistoryReader {
         .forEach(entry -> add(file, entry));
   }
 
-  private void add(SharedFile file, HistoryFile.Entry first) {
+  private void add(SharedFile file, HistoryFile.StoredEntry first) {
     // A lease of no device has no other lock than its entry's.
     boolean stands =
         standing.containsKey(first.beginning().id())
@@ -92,7 +93,7 @@ public final class HistoryReader {
                 && first.beginning().since() != 0
                 && first.beginning().devices().isEmpty()
                 && HistoryFile.isLocked(file, first));
-    HistoryFile.Entry entry =
+    HistoryFile.StoredEntry entry =
         stands || first.ending() != null ? first : HistoryFile.again(file, first);
     Beginning beginning = entry.beginning();
     Optional<Ending> ending = Optional.ofNullable(entry.ending());

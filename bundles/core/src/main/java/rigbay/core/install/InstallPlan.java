@@ -50,7 +50,7 @@ record InstallPlan(
   record Mark(PluginJar jar, JarState state) implements Step {}
 
   /** Installs and checks a jar. With its file's stamp, a check that hangs is remembered. */
-  record Check(PluginJar jar, Optional<String> stamp) implements Step {}
+  record CheckJar(PluginJar jar, Optional<String> stamp) implements Step {}
 
   /** Notes that a file's content works. */
   record Keep(PluginFile file) implements Step {}
@@ -110,12 +110,12 @@ record InstallPlan(
       return reject(
           jar, new Rejection("the container has uninstalled it; touch its file to undo that"));
     } else if (states.get(jar) instanceof JarState.Staged) {
-      return new Check(jar, stamp);
+      return new CheckJar(jar, stamp);
     } else if (states.containsKey(jar)) {
       return null;
     }
     Step refusal = refusal(jar, states.keySet());
-    return refusal != null || isShipped(jar) ? refusal : new Check(jar, stamp);
+    return refusal != null || isShipped(jar) ? refusal : new CheckJar(jar, stamp);
   }
 
   /**

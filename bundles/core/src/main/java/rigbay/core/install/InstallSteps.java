@@ -134,7 +134,7 @@ final class InstallSteps {
   Map<Bundle, Path> prepare(SwapTrial.Occasion ofNewFiles) throws InterruptedException {
     InstallPlan.Step step = plan().next();
     for (; !(step instanceof InstallPlan.Serve); step = plan().next()) {
-      boolean isNew = step instanceof InstallPlan.Check trial && trial.stamp().isPresent();
+      boolean isNew = step instanceof InstallPlan.CheckJar trial && trial.stamp().isPresent();
       take(step, isNew ? ofNewFiles : SwapTrial.Occasion.ROUTINE, List.of());
     }
     Map<Bundle, Path> serving = new HashMap<>();
@@ -164,14 +164,14 @@ final class InstallSteps {
       folders.of(keep.file()).keep(keep.file());
     } else if (step instanceof InstallPlan.FallBack back) {
       folders.of(back.file()).fallBack(back.file());
-    } else if (step instanceof InstallPlan.Check trial) {
+    } else if (step instanceof InstallPlan.CheckJar trial) {
       states.put(trial.jar(), judge(trial, occasion, delivered));
     }
   }
 
   /** A check that fails while the heap is full is made again. */
   private JarState judge(
-      InstallPlan.Check trial, SwapTrial.Occasion occasion, List<PluginJar> delivered)
+      InstallPlan.CheckJar trial, SwapTrial.Occasion occasion, List<PluginJar> delivered)
       throws InterruptedException {
     var heap = new FullHeap();
     while (true) {
@@ -274,7 +274,7 @@ final class InstallSteps {
   }
 
   private Bundle installAndCheck(
-      InstallPlan.Check trial,
+      InstallPlan.CheckJar trial,
       SwapTrial.Occasion occasion,
       List<PluginJar> delivered,
       FullHeap heap)

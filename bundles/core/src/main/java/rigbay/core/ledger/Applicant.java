@@ -24,7 +24,7 @@ public record Applicant(
     Caller caller, String label, QueueFile.@Nullable Seat seat, long entry, boolean remembered) {
   /** Puts its wait into the history, and returns the entry's number, or zero. */
   public long recordWait(StateFolder folder) {
-    HistoryFile.Claim claim =
+    HistoryFile.OpenEntry claim =
         record(folder, Long.toHexString(requireNonNull(seat).ticket()), 0, List.of());
     if (claim == null) {
       return 0;
@@ -46,7 +46,7 @@ public record Applicant(
     HistoryFile.end(folder.main().opener(), entry, Ending.now(HistoryEntry.Outcome.CLOSED));
   }
 
-  HistoryFile.@Nullable Claim record(
+  HistoryFile.@Nullable OpenEntry record(
       StateFolder folder, String id, long since, List<LeasableDevice> devices) {
     if (!remembered) {
       return null;

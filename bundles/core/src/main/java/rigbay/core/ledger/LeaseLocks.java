@@ -107,7 +107,8 @@ public final class LeaseLocks implements AutoCloseable {
 
   /** Puts the lease into the history, once it has all its devices. */
   void record(Applicant applicant, List<LeasableDevice> devices) {
-    HistoryFile.Claim claim = applicant.record(folder, held.id, held.since.toEpochMilli(), devices);
+    HistoryFile.OpenEntry claim =
+        applicant.record(folder, held.id, held.since.toEpochMilli(), devices);
     synchronized (held) {
       held.history = claim == null ? null : claim.file();
       held.entry = claim == null ? 0 : claim.number();
@@ -243,7 +244,7 @@ public final class LeaseLocks implements AutoCloseable {
   private void release() {
     // Once it has the locks, a launch's keeper says how its job ends.
     if (held.history != null && (held.keeper == 0 || !held.leftToOthers)) {
-      new HistoryFile.Claim(held.history, held.entry)
+      new HistoryFile.OpenEntry(held.history, held.entry)
           .end(
               Ending.now(
                   held.timedOut ? HistoryEntry.Outcome.TIMED_OUT : HistoryEntry.Outcome.CLOSED));
@@ -314,7 +315,7 @@ public final class LeaseLocks implements AutoCloseable {
   private List<Integer> descriptors() {
     List<Integer> descriptors = new ArrayList<>();
     if (held.history != null && held.keeper != 0) {
-      descriptors.add(new HistoryFile.Claim(held.history, held.entry).descriptor());
+      descriptors.add(new HistoryFile.OpenEntry(held.history, held.entry).descriptor());
     }
     held.locks.forEach(lock -> descriptors.add(file(lock).descriptor(lock.level())));
     held.wholes.forEach(lock -> descriptors.add(file(lock).descriptor(lock.level())));

@@ -53,7 +53,7 @@ class HistoryTest {
   }
 
   private void add(Beginning beginning, Outcome outcome) {
-    HistoryFile.Claim claim = HistoryFile.add(folder(), beginning, 0);
+    HistoryFile.OpenEntry claim = HistoryFile.add(folder(), beginning, 0);
     if (outcome != null) {
       claim.end(Ending.now(outcome));
     }
@@ -84,7 +84,7 @@ class HistoryTest {
 
   @Test
   void aLongLeaseKeepsItsEntryWhileAllOthersAreReplaced() {
-    HistoryFile.Claim first = HistoryFile.add(folder(), lease(1), 0);
+    HistoryFile.OpenEntry first = HistoryFile.add(folder(), lease(1), 0);
     LongStream.rangeClosed(2, HistoryFile.ENTRIES + 10)
         .forEach(number -> add(lease(number), Outcome.CLOSED));
     first.end(Ending.now(Outcome.TIMED_OUT));
@@ -145,7 +145,7 @@ class HistoryTest {
 
   @Test
   void aLeaseThatLeftoversKeepHasItsJobsStatusHoweverLongAgoThatEnded() {
-    HistoryFile.Claim claim = HistoryFile.add(folder(), lease(1), 0);
+    HistoryFile.OpenEntry claim = HistoryFile.add(folder(), lease(1), 0);
     claim.end(new Ending(Outcome.SIGNALLED, OptionalInt.of(139), Instant.ofEpochMilli(5)));
     claim.file().close();
     var leftover = new Caller(7, "ann", "sleep");

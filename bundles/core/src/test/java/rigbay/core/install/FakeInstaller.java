@@ -17,7 +17,7 @@ final class FakeInstaller {
   final List<InstallPlan.ContainerBundle> container = new ArrayList<>();
   final Map<PluginJar, JarState> states = new HashMap<>();
   final Set<Long> present = new HashSet<>();
-  final List<InstallPlan.Check> checks = new ArrayList<>();
+  final List<InstallPlan.CheckJar> checks = new ArrayList<>();
 
   /** The jars whose checks fail, and how. */
   final Map<PluginJar, Rejection.Kind> failing = new HashMap<>();
@@ -61,7 +61,7 @@ final class FakeInstaller {
   }
 
   List<PluginJar> checked() {
-    return checks.stream().map(InstallPlan.Check::jar).toList();
+    return checks.stream().map(InstallPlan.CheckJar::jar).toList();
   }
 
   /** Returns each rejection as its file, version and reason. */
@@ -85,7 +85,7 @@ final class FakeInstaller {
       files.set(
           files.indexOf(file),
           new PluginFile(file.path(), file.stamp(), 0, file.content(), null, null));
-    } else if (step instanceof InstallPlan.Check check) {
+    } else if (step instanceof InstallPlan.CheckJar check) {
       checks.add(check);
       states.put(check.jar(), check(check.jar()));
     }

@@ -216,8 +216,8 @@ class InstallPlanTest {
 
     assertThat(host.checks)
         .containsExactly(
-            new InstallPlan.Check(library, Optional.of("stamp of a.jar")),
-            new InstallPlan.Check(one, Optional.empty()));
+            new InstallPlan.CheckJar(library, Optional.of("stamp of a.jar")),
+            new InstallPlan.CheckJar(one, Optional.empty()));
   }
 
   @Test

@@ -77,15 +77,15 @@ record BinaryCache(Path folder, long limit) {
     trim();
   }
 
-  private record Entry(File file, long used, long size) {}
+  private record CachedBinary(File file, long used, long size) {}
 
   private void trim() {
-    List<Entry> entries = new ArrayList<>();
+    List<CachedBinary> entries = new ArrayList<>();
     FileTree.list(folder.toFile())
-        .forEach(file -> entries.add(new Entry(file, file.lastModified(), file.length())));
-    entries.sort(Comparator.comparingLong(Entry::used).reversed());
+        .forEach(file -> entries.add(new CachedBinary(file, file.lastModified(), file.length())));
+    entries.sort(Comparator.comparingLong(CachedBinary::used).reversed());
     long total = 0;
-    for (Entry entry : entries) {
+    for (CachedBinary entry : entries) {
       total += entry.size();
       if (total > limit) {
         entry.file().delete();
