@@ -3,6 +3,7 @@ package rigbay.core.model;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import rigbay.api.Endpoint;
 import rigbay.api.PluginId;
 import rigbay.api.Problem;
@@ -33,6 +34,14 @@ public record Hardware(
 
   public Hardware from(List<Source> answered) {
     return new Hardware(devices, problems, time, List.copyOf(answered));
+  }
+
+  /** Returns this, with what kept a later discovery from asking the drivers. */
+  public Hardware disturbedAs(Hardware later) {
+    Stream<Problem> disturbances =
+        later.problems.stream().filter(problem -> problem.kind() == Kind.DISTURBED_DISCOVERY);
+    return new Hardware(
+        devices, Stream.concat(problems.stream(), disturbances).toList(), time, sources);
   }
 
   /** Returns the problems behind which there may be more devices. */

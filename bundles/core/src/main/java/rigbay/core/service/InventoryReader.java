@@ -104,12 +104,16 @@ final class InventoryReader {
     return new InventoryBuilder(requester, own, whole, config, plugins, forConfig);
   }
 
-  /** Trouble that is none of a driver's doing takes away no device that was there before. */
+  /**
+   * Trouble that is none of a driver's doing takes away no device that was there before. An old
+   * list does not pass for a new one, though, as cards may have come since.
+   */
   private Hardware survey(Map<String, String> environment, Instant since) {
     Hardware found = survey.under(environment, since);
     if (!found.isDisturbed()) {
       undisturbed.put(environment, found);
     }
-    return undisturbed.getOrDefault(environment, found);
+    Hardware last = undisturbed.getOrDefault(environment, found);
+    return !last.isDisturbed() && last.time().isBefore(since) ? last.disturbedAs(found) : last;
   }
 }

@@ -70,14 +70,8 @@ record JobPlanner(CoreParts core, Asker asker) {
     core.requirePlugins(inventory.config());
     List<ServingResolver> resolvers = resolvers(inventory);
     var steering = new Steering(inventory, resolvers, grant.devices(), grant.inventory());
-    if (!steering.isMaskable() && inventory.hardware().time().isBefore(start)) {
-      if (cached) {
-        return plan(grant, asker.renewed(), start, false);
-      }
-      // Only a driver's failure is kept through a renewal, or a list that no new one replaced.
-      if (inventory.hardware().failures().isEmpty()) {
-        throw Steering.failure("the drivers could not be asked whether there is a card to mask");
-      }
+    if (cached && !steering.isMaskable() && inventory.hardware().time().isBefore(start)) {
+      return plan(grant, asker.renewed(), start, false);
     }
     grant.request().profile().ifPresent(steering::follow);
     Hardware seen = Hardware.NONE;

@@ -32,6 +32,11 @@ final class TagRecount {
       if (later.types().isUnlistedCard(device) && !earlier.listsCards() && later.listsCards()) {
         throw new StaleInventoryException(
             device.name() + " was leased while no driver listed a card", List.of(), true);
+      } else if (later.types().isUnlistedCard(device) && mayHideCards(later, earlier)) {
+        throw new StaleInventoryException(
+            "a driver cannot tell whether there is a card to mask",
+            later.hardware().failures(),
+            false);
       } else if (device.endpoints().isEmpty()) {
         moved.add(leasable);
       } else if (card.isPresent()) {
@@ -69,6 +74,15 @@ final class TagRecount {
       }
     }
     return counted;
+  }
+
+  /**
+   * Returns whether a list may have no card only through trouble that the lease did not allow for.
+   */
+  private static boolean mayHideCards(Inventory later, Inventory earlier) {
+    return !later.listsCards()
+        && (later.hardware().isDisturbed()
+            || !earlier.hardware().failures().containsAll(later.hardware().failures()));
   }
 
   private static void requireTag(

@@ -9,6 +9,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import rigbay.api.Lease;
 import rigbay.api.Request;
 import rigbay.embed.Rigbay;
@@ -62,17 +64,20 @@ class UntiedDevicesTest {
     second.prints("started");
   }
 
-  @Test
-  void anOldListWithNoCardLetsNoJobGoUnmaskedWhileTheDriversCannotBeAsked() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anOldListWithNoCardLetsNoJobGoUnmaskedWhileTheDriversCannotBeAsked(boolean crashes)
+      throws Exception {
     station.config("devices.gpu.declared.resources.mem = '8G'");
     station.machine.driver("nvidia", Platform.nvidia());
     Child host = station.box.host(LateJob.class).prints("leased");
     station.machine.lists("nvidia", Platform.nvidia(Card.nvidia(1), Card.nvidia(2)));
-    // The status of a process that the kernel has killed for lack of memory.
-    station.machine.faults("nvidia", Fault.exit(Stage.LOAD, 128 + 9));
+    // Or the status of a process that the kernel has killed for lack of memory.
+    station.machine.faults(
+        "nvidia", crashes ? Fault.crash(Stage.LOAD) : Fault.exit(Stage.LOAD, 128 + 9));
     host.tell("");
 
-    assertThat(host.exits(1).err()).contains("the drivers could not be asked");
+    assertThat(host.exits(1).err()).contains("cannot tell whether there is a card to mask");
   }
 
   /** Leases a card, and works out a job's variables once it has read a line. */
