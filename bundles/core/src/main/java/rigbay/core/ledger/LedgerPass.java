@@ -1,5 +1,6 @@
 package rigbay.core.ledger;
 
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class LedgerPass implements LedgerSnapshot {
   private final Map<List<String>, Boolean> held = new HashMap<>();
   private final Map<List<String>, String> damage = new HashMap<>();
   private final Map<List<String>, Marks> marks = new HashMap<>();
+  private final Map<CardNaming, Boolean> rivalled = new EnumMap<>(CardNaming.class);
   private @Nullable List<Reservation> reservations;
 
   public LedgerPass(StateFolder folder, LockReader locks, QueueFile queue, Inventory inventory) {
@@ -45,6 +47,7 @@ public final class LedgerPass implements LedgerSnapshot {
     var lease =
         new LeaseLocks(
             folder, holder, applicant.label(), launcher.map(LauncherPids::keeper).orElse(0L));
+    rivalled.clear();
     boolean whole = false;
     try {
       LockTaker taker = lease.taker();
@@ -149,7 +152,7 @@ public final class LedgerPass implements LedgerSnapshot {
   /** Returns how a device is named, if a lease of the other naming stands. */
   private @Nullable CardNaming rival(LeasableDevice device) {
     CardNaming naming = CardNaming.of(device, inventory);
-    return naming != null && locks.hasRival(naming) ? naming : null;
+    return naming != null && rivalled.computeIfAbsent(naming, locks::hasRival) ? naming : null;
   }
 
   private static boolean isAncestor(Holder holder, long asker) {

@@ -379,8 +379,7 @@ final class LeaseQueue implements Runnable {
     }
     for (WaitingRequest waiter : admitted) {
       waiter.arrival = 0;
-      waiter.formerSeat = waiter.seat == null ? waiter.formerSeat : waiter.seat;
-      waiter.seat = null;
+      waiter.loseSeat();
     }
   }
 

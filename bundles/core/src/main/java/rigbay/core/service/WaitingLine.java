@@ -339,8 +339,7 @@ final class WaitingLine {
       close();
       for (WaitingRequest waiter : groups.all()) {
         if (waiter.seat != null) {
-          waiter.formerSeat = waiter.seat;
-          waiter.seat = null;
+          waiter.loseSeat();
           unseated.add(waiter);
         }
       }

@@ -128,6 +128,12 @@ final class WaitingRequest implements Comparable<WaitingRequest> {
     client().ifPresent(client -> client.usher().seat(place, queue.descriptors(taken)));
   }
 
+  /** Gives up its seat in a line that has gone, and keeps its place for the next. */
+  void loseSeat() {
+    formerSeat = seat == null ? formerSeat : seat;
+    seat = null;
+  }
+
   /** Call this once its seat has a record, or it would seem to have given up. */
   void recordWait(StateFolder folder) {
     if (recorded == null) {
