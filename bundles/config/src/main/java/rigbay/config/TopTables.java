@@ -1,5 +1,6 @@
 package rigbay.config;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,7 +38,9 @@ final class TopTables {
       String name = NodeReader.trim(entry.getKey()).toLowerCase(Locale.ROOT);
       TomlNode node = entry.getValue();
       if (NAMES.contains(name)) {
-        own = own.overriddenBy(new TomlNode.Table(Map.of(name, node), file.line()));
+        own =
+            own.overriddenBy(
+                new TomlNode.Table(Map.of(name, inLowerCase(name, node)), file.line()));
         continue;
       }
       String words = "Rigbay does not read " + entry.getKey() + " here; did you mean ";
@@ -45,6 +48,34 @@ final class TopTables {
           .ifPresent(meant -> mistakes.add(new Finding(node.line(), words + meant + "?")));
     }
     return own;
+  }
+
+  /** A key overrides that of an earlier file, whatever the letter case of each. */
+  private static TomlNode inLowerCase(String name, TomlNode node) {
+    return switch (name) {
+      case "rigbay" -> inLowerCase(node, 0, OWN_KEYS);
+      case "devices" -> inLowerCase(node, 2, DeviceTables.KEYS);
+      default -> node;
+    };
+  }
+
+  /** A key that one table has twice stays as it is, to be refused. */
+  private static TomlNode inLowerCase(TomlNode node, int depth, List<String> keys) {
+    if (!(node instanceof TomlNode.Table table)) {
+      return node;
+    }
+    Map<String, TomlNode> entries = new LinkedHashMap<>();
+    for (Map.Entry<String, TomlNode> entry : table.entries().entrySet()) {
+      String key = entry.getKey();
+      String lower = key.toLowerCase(Locale.ROOT);
+      if (depth > 0) {
+        entries.put(key, inLowerCase(entry.getValue(), depth - 1, keys));
+      } else {
+        boolean twice = entries.containsKey(lower) || table.entries().containsKey(lower);
+        entries.put(keys.contains(lower) && !twice ? lower : key, entry.getValue());
+      }
+    }
+    return new TomlNode.Table(entries, table.line());
   }
 
   private static Optional<String> meant(String name, TomlNode node) {

@@ -243,6 +243,19 @@ class ConfigReaderTest {
   }
 
   @Test
+  void aKeyOverridesOneInAnotherLetterCaseOnlyFromALaterFile() {
+    String site = "rigbay.Exclude = 'a=1'\ndevices.gpu.x.PCI = '01:00.0'\n";
+    String user = "rigbay.exclude = 'b=2'\ndevices.gpu.x.pci = '02:00.0'\n";
+
+    Config config = ConfigReader.read(List.of(file("site", site), file("user", user)), List.of());
+
+    assertThat(config.mistakes()).isEmpty();
+    assertThat(config.exclusions()).hasSize(2);
+    assertThat(config.devices().get(0).pci().orElseThrow().text()).endsWith("02:00.0");
+    assertThat(mistakes(site + user)).hasSize(2).allMatch(each -> each.contains("twice"));
+  }
+
+  @Test
   void tablesAndKeysAreReadInAnyLetterCase() {
     assertThat(read(CLEAN.replace("devices", "Devices").replace("tags", "TAGS")))
         .isEqualTo(read(CLEAN));
