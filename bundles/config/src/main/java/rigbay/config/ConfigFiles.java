@@ -95,7 +95,8 @@ public final class ConfigFiles implements ConfigSource {
         unfinished.add(file.file());
       }
     }
-    if ((blank || earlier != null) && !settled(contents)) {
+    // A writer may have finished between the reading and the search for it.
+    if ((blank || earlier != null) ? !settled(contents) : !contents.equals(look())) {
       return first(Config.NONE);
     }
     if (earlier != null
