@@ -32,9 +32,8 @@ final class Exclusions {
                   exclusion,
                   type.getKey(),
                   Stream.of(exclusion.text().split(",", -1))
-                      .map(
-                          text ->
-                              Criterion.of(Condition.parse(text), type.getKey(), type.getValue()))
+                      .map(text -> lasting(Condition.parse(text), config, types))
+                      .map(condition -> Criterion.of(condition, type.getKey(), type.getValue()))
                       .toList()));
         } catch (IllegalArgumentException e) {
           mistake =
@@ -58,5 +57,21 @@ final class Exclusions {
                     && rule.criteria().stream().allMatch(criterion -> criterion.accepts(device)))
         .map(rule -> "exclude has \"" + rule.written().text() + "\", at " + rule.written().line())
         .findFirst();
+  }
+
+  /** A mask or a control group renumbers the cards, and so would move the rule to another one. */
+  private static Condition lasting(Condition condition, Config config, DeviceTypes types) {
+    String name = condition.value();
+    if (condition.key().equals("name")
+        && types.cards().stream().anyMatch(type -> isCounted(name, type))
+        && config.devices().stream().noneMatch(declared -> declared.name().equals(name))) {
+      throw new IllegalArgumentException(
+          name + " is another card in a process that sees fewer; name it by pci= or uuid=");
+    }
+    return condition;
+  }
+
+  private static boolean isCounted(String name, String type) {
+    return name.startsWith(type) && name.substring(type.length()).matches("\\d+");
   }
 }

@@ -78,11 +78,27 @@ class WithheldCardsTest {
       strings = {
         "'pci=01:00.0'",
         "['integrated=true', ' pci != 0000:02:00.0 ']",
-        "['vendor=AMD, name=gpu0']"
+        "['vendor=AMD, pci=01:00.0']"
       })
   void anExclusionWithholdsWhatItNamesAndOffersTheRest(String value) {
     worker.config("[rigbay]\nexclude = " + value).start("gpu:all").assertLandsOn(MEANT);
     assertThat(worker.refusal("gpu:2")).contains("1 gpu hidden: exclude has", "worker.toml:2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"name=gpu0", "vendor=AMD, name != gpu1"})
+  void anExclusionByANameThatAMaskWouldMoveIsAMistake(String rule) {
+    InventoryBuilder builder = worker.config("[rigbay]\nexclude = '" + rule + "'").builder();
+
+    assertThat(builder.hasMistakes()).isTrue();
+    assertThat(String.join("\n", builder.findings())).contains("worker.toml:2:", "pci= or uuid=");
+  }
+
+  @Test
+  void anExclusionMayNameADeclaredCard() {
+    String cards = "[devices.gpu.gpu0]\npci = '01:00.0'\n[devices.gpu.gpu1]" + BODY;
+
+    worker.config(cards + "[rigbay]\nexclude = 'name=gpu0'").start("gpu:all").assertLandsOn(MEANT);
   }
 
   @ParameterizedTest
