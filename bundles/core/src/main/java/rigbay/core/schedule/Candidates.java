@@ -28,6 +28,7 @@ import rigbay.api.Request;
 import rigbay.core.model.Criterion;
 import rigbay.core.model.Inventory;
 import rigbay.core.model.LeasableDevice;
+import rigbay.internal.identity.DeviceId;
 import rigbay.spi.Resource;
 
 /** Which devices of an inventory would do for a request, whether or not they are free. Pure. */
@@ -115,7 +116,8 @@ public final class Candidates {
     for (LeasableDevice card : usable()) {
       Instant since = absent.getOrDefault(card.id().keys(), now);
       if (later.types().isCard(card.device())
-          && LeasableDevice.find(card.id(), later.hardware().devices()).isEmpty()
+          && LeasableDevice.find(new DeviceId(card.id().lasting()), later.hardware().devices())
+              .isEmpty()
           && now.isBefore(since.plus(ABSENCE))) {
         devices.add(card);
         gone.put(card.id().keys(), since);

@@ -155,6 +155,28 @@ class CandidatesTest {
         .contains(List.of(integrated));
   }
 
+  @Test
+  void aShareIsNotTakenForGoneWhileItsCardIsListed() {
+    LeasableDevice card = Inventories.listed("rtx", "cuda");
+    Inventory whole = after(50, card);
+    var shared =
+        new Inventory(
+            whole.requester(),
+            whole.types(),
+            List.of(card.share(1)),
+            whole.hardware(),
+            whole.config(),
+            whole.view(),
+            List.of(),
+            Map.of(),
+            Map.of(),
+            List.of());
+    var waiting = new Candidates(request("gpu:all"), shared);
+
+    assertThat(waiting.in(shared).pick(any -> true, any -> true)).contains(shared.devices());
+    assertThat(waiting.in(after(50)).isAbsent(card.share(1))).isTrue();
+  }
+
   private static Inventory after(int seconds, LeasableDevice... listed) {
     return Inventories.of(Optional.empty(), Instant.ofEpochSecond(seconds), listed);
   }
