@@ -66,7 +66,8 @@ public interface Plugins {
 
   /**
    * Goes back from the serving version to the working one before it. The jar stays in the folder
-   * with {@code .rolled-back} added to its name, from where it can be installed again.
+   * with {@code .rolled-back} added to its name, after a number if that name is taken, from where
+   * it can be installed again.
    *
    * @return the version that serves now
    * @throws RigbayException if the serving version is not in the folder, or no earlier one works;

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -175,41 +176,62 @@ record FolderEdits(
                 .formatted(serving.id(), file.path().getParent()));
       }
     }
-    PluginId earlier = before(serving);
+    PluginJar earlier = before(serving);
+    PluginRevision own = shipped.highest(name);
+    if (earlier == null && own == null) {
+      throw new RigbayException(
+          serving.id() + " has no working version before it; to do without it, remove it");
+    }
     for (PluginFile file : steps.plan().offers()) {
-      PluginJar jar = requireNonNull(file.offer());
-      if (serving.bundle().equals(steps.bundle(jar))) {
-        Path aside = file.path().resolveSibling(file.name() + ".rolled-back");
-        try {
-          if (file.survivor() != null) {
-            folder.write(jar, file.path());
-          }
-          Files.move(file.path(), aside, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-          throw failure(e);
-        }
+      if (serving.bundle().equals(steps.bundle(requireNonNull(file.offer())))) {
+        setAside(file, earlier);
       }
     }
-    return earlier;
+    return earlier == null ? requireNonNull(own).id() : earlier.id();
   }
 
-  /** Returns the highest working version below one, ready to serve. */
-  private PluginId before(PluginRevision serving) throws InterruptedException {
-    PluginRevision fallback = shipped.highest(serving.id().name());
+  /** Returns the folders' highest working version below one, ready to serve. */
+  private @Nullable PluginJar before(PluginRevision serving) throws InterruptedException {
+    List<PluginJar> jars = new ArrayList<>();
     for (PluginFile file : steps.plan().offers()) {
       PluginJar jar = requireNonNull(file.offer());
+      jars.add(jar);
+      if (serving.bundle().equals(steps.bundle(jar))) {
+        jars.addAll(folder.earlier(file, jar));
+      }
+    }
+    jars.sort(Comparator.comparing((PluginJar jar) -> jar.version).reversed());
+    for (PluginJar jar : jars) {
       if (jar.id().name().equals(serving.id().name())
           && jar.version.compareTo(serving.version()) < 0
           && steps.plan().beatsContainer(jar)
           && steps.bringUp(jar) != null) {
-        return jar.id();
+        return jar;
       }
     }
-    if (fallback == null) {
-      throw new RigbayException(
-          serving.id() + " has no working version before it; to do without it, remove it");
+    return null;
+  }
+
+  /** The file gets the earlier version back, if that is one that it has held. */
+  private void setAside(PluginFile file, @Nullable PluginJar earlier) {
+    PluginJar jar = requireNonNull(file.offer());
+    Path aside = file.path().resolveSibling(file.name() + ".rolled-back");
+    for (int number = 2; Files.exists(aside); number++) {
+      aside = file.path().resolveSibling(file.name() + "." + number + ".rolled-back");
     }
-    return fallback.id();
+    try {
+      if (earlier != null && folder.earlier(file, jar).contains(earlier)) {
+        folder.write(jar, aside);
+        folder.write(earlier, file.path());
+        return;
+      }
+      if (file.survivor() != null) {
+        folder.write(jar, file.path());
+      }
+      Files.move(file.path(), aside, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
   /** Deletes a file. If bad content has overwritten a version, that is put back instead. */

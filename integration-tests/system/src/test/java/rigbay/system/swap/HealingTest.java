@@ -178,6 +178,30 @@ class HealingTest extends InSandbox {
   }
 
   @Test
+  void aRollbackGoesThroughTheVersionsThatAFileHasHeld() throws Exception {
+    play(RolledBack.class);
+  }
+
+  static final class RolledBack extends Scenario {
+    @Override
+    void play() throws Exception {
+      for (String version : List.of("1.0.0", "2.0.0", "3.0.0")) {
+        Studio.factory(version, "none").writeTo(folder.resolve("studio.jar"));
+        awaitStates(Studio.NAME, version + " ACTIVE");
+      }
+      for (String version : List.of("2.0.0", "1.0.0")) {
+        assertThat(plugins.rollback(Studio.NAME).version()).isEqualTo(version);
+        awaitStates(Studio.NAME, version + " ACTIVE");
+        assertFreshStartAgrees();
+      }
+      assertThat(plugins.install(folder.resolve("studio.jar.2.rolled-back")).version())
+          .isEqualTo("2.0.0");
+      assertThat(plugins.install(folder.resolve("studio.jar.rolled-back")).version())
+          .isEqualTo("3.0.0");
+    }
+  }
+
+  @Test
   void aShippedVersionComesBackForOneWhoseQuirkLetsNothingBuild() throws Exception {
 
     play(BadOption.class);
