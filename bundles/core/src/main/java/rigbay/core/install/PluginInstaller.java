@@ -48,6 +48,7 @@ public final class PluginInstaller {
   private final FullHeap healing = new FullHeap();
 
   private InstallResult result = new InstallResult(Map.of(), List.of());
+  private boolean cleared;
   private volatile boolean begun;
   private volatile boolean closed;
 
@@ -184,13 +185,18 @@ public final class PluginInstaller {
     if (closed) {
       throw new IllegalStateException("Rigbay has stopped");
     }
-    if (!begun) {
+    if (!cleared) {
       // A container that was killed still has those of its last run.
       steps.retireAll(deadline);
+      cleared = true;
+    }
+    if (!begun) {
       readiness.awaitInstalled(deadline);
     }
+    // A host that starts with empty folders takes its first look only when a jar comes.
+    boolean started = readiness.folderRead().getCount() == 0;
     steps.scan();
-    switchToBest(begun ? SwapTrial.Occasion.ARRIVED : SwapTrial.Occasion.ROUTINE);
+    switchToBest(started ? SwapTrial.Occasion.ARRIVED : SwapTrial.Occasion.ROUTINE);
     begun = true;
     readiness.folderRead().countDown();
   }

@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import rigbay.api.Device;
 import rigbay.spi.TagResolver;
+import rigbay.spi.TagResolver.Derivation;
+import rigbay.spi.TagResolver.Job;
 import rigbay.spi.View;
 
 /** A resolver of CUDA's mask that fails in one of its methods. It is packed as a bundle. */
@@ -40,6 +42,9 @@ public final class BrokenMask implements TagResolver {
   @Override
   public Map<String, String> resolve(Job job) {
     failIn("resolve");
+    if (!job.devices().isEmpty()) {
+      failIn("a real job");
+    }
     checked = true;
     return failing.equals("silence") || (job.values().isEmpty() && !job.devices().isEmpty())
         ? Map.of()

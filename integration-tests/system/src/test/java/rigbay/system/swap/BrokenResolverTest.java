@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,23 @@ class BrokenResolverTest extends InSandbox {
   @Test
   void oneThatIsSwappedInIsRejectedAndTheVersionBeforeMasksTheNextJob() throws Exception {
     play(Swapping.class);
+  }
+
+  @Test
+  void theFirstJarToComeToARunningHostIsTriedToo() throws Exception {
+    play(FirstArrival.class);
+  }
+
+  static final class FirstArrival extends Scenario {
+    @Override
+    void play() throws Exception {
+      lease("gpu").close();
+      Path jar = BrokenMasks.jar("9.0.0", "a real job").writeTo(folder.resolve("masks.jar"));
+
+      Child.eventually(
+          "the jar", () -> plugins.list().stream().anyMatch(each -> each.file().isPresent()));
+      assertThat(rejections(jar).toString()).contains("broken in a real job");
+    }
   }
 
   @Test
