@@ -14,12 +14,15 @@ import rigbay.spi.Reading;
  *
  * @param readings for each device that they were asked about
  * @param leases those that stood meanwhile
+ * @param secondHand whether figures are older than the leases, and so may be from one that has
+ *     ended
  */
 public record Sample(
     Instant time,
     Map<DeviceId, Reading> readings,
     List<LeaseRecord> leases,
-    List<String> problems) {
+    List<String> problems,
+    boolean secondHand) {
   /** The shares of a device have its figures. */
   static DeviceId key(LeasableDevice device) {
     return new DeviceId(device.id().lasting());

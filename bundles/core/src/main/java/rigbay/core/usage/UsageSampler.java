@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rigbay.api.Device;
@@ -83,10 +84,12 @@ public final class UsageSampler {
    */
   public Sample sample(List<LeasableDevice> devices, boolean secondHand)
       throws InterruptedException {
+    Predicate<Sample> fits =
+        sample -> sample.covers(devices) && (secondHand || !sample.secondHand());
     while (true) {
       FutureTask<Sample> next;
       synchronized (this) {
-        Optional<Sample> known = recent().filter(sample -> sample.covers(devices));
+        Optional<Sample> known = recent().filter(fits);
         if (known.isPresent() && isFresh()) {
           return known.get();
         }
@@ -97,7 +100,7 @@ public final class UsageSampler {
       }
       try {
         Sample sample = next.get();
-        if (sample.covers(devices)) {
+        if (fits.test(sample)) {
           return sample;
         }
       } catch (ExecutionException e) {
@@ -105,7 +108,8 @@ public final class UsageSampler {
             Instant.now(),
             Map.of(),
             List.of(),
-            List.of("cannot read the devices' usage: " + e.getCause()));
+            List.of("cannot read the devices' usage: " + e.getCause()),
+            false);
       }
     }
   }
@@ -153,7 +157,8 @@ public final class UsageSampler {
               readings.merge(key, answer.getOrDefault(device, Reading.UNKNOWN), Reading::or));
     }
     leases.addAll(leases());
-    return new Sample(Instant.now(), readings, leases, problems);
+    return new Sample(
+        Instant.now(), readings, leases, problems, secondHand && own.oldest(now).isBefore(now));
   }
 
   private List<LeaseRecord> leases() {

@@ -33,7 +33,7 @@ class UsageJudgeTest {
   @TempDir Path state;
 
   private Optional<Usage> judge(Reading reading, LeaseRecord... then) {
-    var sample = new Sample(Instant.now(), Map.of(KEY, reading), List.of(then), List.of());
+    var sample = new Sample(Instant.now(), Map.of(KEY, reading), List.of(then), List.of(), false);
     return new UsageJudge(sample, folder()).of(CARD);
   }
 

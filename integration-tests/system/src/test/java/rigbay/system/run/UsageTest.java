@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import rigbay.api.Request;
+import rigbay.embed.Rigbay;
 import rigbay.simulator.Card;
 import rigbay.simulator.Fault;
 import rigbay.simulator.Machine;
 import rigbay.simulator.Platform;
 import rigbay.simulator.Stage;
 import rigbay.simulator.Use;
+import rigbay.system.Child;
 
 /** The figures of simulated cards: two of NVIDIA's, and one of AMD's. */
 class UsageTest extends JobFixture {
@@ -59,6 +62,31 @@ class UsageTest extends JobFixture {
   void aCardInUseWithNoLeaseGoesLast() throws Exception {
     for (Card expected : List.of(NVIDIA[1], NVIDIA[0])) {
       assertThat(holder("--verbose --device gpu,vendor=nvidia").err()).contains(expected.uuid());
+    }
+  }
+
+  @Test
+  void theFiguresOfAJobThatHasEndedAreNotShownAsAStrangers() throws Exception {
+    Child host = sandbox.host(Watcher.class).prints("started");
+    machine.nvml(new Use(NVIDIA[0], 80, 61, Map.of()));
+    assertThat(usage(0)).containsEntry("utilization", 80);
+    machine.nvml(new Use(NVIDIA[0], 0, 61, Map.of()));
+    host.tell("");
+
+    assertThat(host.exits(0).out()).endsWith("unleased: false\n");
+  }
+
+  /** Once it has read a line, it leases one of several cards, and then asks about the first. */
+  static final class Watcher {
+    public static void main(String[] arguments) throws Exception {
+      try (Rigbay rigbay = Rigbay.start()) {
+        rigbay.devices().list();
+        System.out.println("started");
+        System.in.read();
+        rigbay.devices().lease(Request.of("gpu")).close();
+        var first = rigbay.devices().statusWithUsage().devices().get(0);
+        System.out.println("unleased: " + first.usage().orElseThrow().unleased());
+      }
     }
   }
 
