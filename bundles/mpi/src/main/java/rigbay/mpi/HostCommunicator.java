@@ -3,6 +3,8 @@ package rigbay.mpi;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rigbay.api.RigbayException;
@@ -16,6 +18,11 @@ final class HostCommunicator implements Communicator {
   private final MessageSorter exchange;
   private final NativeCommunicator wire;
   private final Mailbox mailbox;
+
+  /** The parts, by rank, of a gathering that an interrupt may yet cut short. */
+  private final Map<Integer, ByteBuffer> gathered = new ConcurrentSkipListMap<>();
+
+  private volatile boolean closing;
 
   HostCommunicator(MessageSorter exchange, Mailbox mailbox) {
     this.exchange = exchange;
@@ -56,11 +63,15 @@ final class HostCommunicator implements Communicator {
       send(Mailbox.GATHER, root, data);
       return List.of();
     }
-    List<ByteBuffer> parts = new ArrayList<>();
     for (int rank = 0; rank < wire.size; rank++) {
-      parts.add(rank == root ? copy(data) : receive(Mailbox.GATHER, rank, null).data());
+      if (rank != root && !gathered.containsKey(rank)) {
+        gathered.put(rank, receive(Mailbox.GATHER, rank, null).data());
+      }
     }
-    return List.copyOf(parts);
+    gathered.put(root, copy(data));
+    List<ByteBuffer> parts = List.copyOf(gathered.values());
+    gathered.clear();
+    return parts;
   }
 
   @Override
@@ -102,6 +113,8 @@ final class HostCommunicator implements Communicator {
     if (mailbox.closed) {
       return;
     }
+    // The listener is waited for, and may itself be waiting in here.
+    closing = true;
     ListenerThread last = mailbox.listening;
     if (last != null) {
       last.close();
@@ -174,6 +187,8 @@ final class HostCommunicator implements Communicator {
         T result = attempt.get();
         if (result != null) {
           return result;
+        } else if (closing) {
+          throw closed();
         }
       }
     }
@@ -181,8 +196,12 @@ final class HostCommunicator implements Communicator {
 
   private void requireOpen() {
     if (mailbox.closed) {
-      throw new IllegalStateException("this communicator is closed");
+      throw closed();
     }
+  }
+
+  private static IllegalStateException closed() {
+    return new IllegalStateException("this communicator is closed");
   }
 
   private void requireRank(int rank) {

@@ -48,7 +48,8 @@ public interface Communicator extends AutoCloseable {
   Message receive(int sender, ByteBuffer space) throws InterruptedException;
 
   /**
-   * Collects a message from every rank, each of which calls this, from one thread at a time.
+   * Collects a message from every rank, each of which calls this, from one thread at a time. An
+   * interrupt loses no part: the root calls again, and another rank's part is on its way.
    *
    * @return at the root the messages by rank, and elsewhere none
    * @throws RigbayException if a rank has left without its part

@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import rigbay.api.mpi.BroadcastListener;
@@ -38,6 +39,8 @@ public final class MessagesHost {
       var host = new MessagesHost(rigbay.service(Mpi.class).orElseThrow());
       host.passRound();
       host.keepApart();
+      host.gatherAgain();
+      host.closeUnderAWaitingListener();
       host.listenInVain();
       host.closeRightAfterBroadcasts();
       host.leave();
@@ -105,6 +108,48 @@ public final class MessagesHost {
       thread.start();
       thread.interrupt();
       say("interrupted", waiting.get());
+    }
+  }
+
+  /** Rank 2 sends its part only once the root has been interrupted. */
+  private void gatherAgain() throws Exception {
+    Communicator team = mpi.open();
+    if (rank == 0) {
+      team.receive(1);
+      var first = new FutureTask<>(() -> outcome(() -> team.gather(0, text("r0"))));
+      var thread = new Thread(first);
+      thread.start();
+      Thread.sleep(300);
+      thread.interrupt();
+      say("cut", first.get());
+      team.send(2, text("go"));
+    } else if (rank == 2) {
+      team.receive(0);
+    }
+    List<ByteBuffer> parts = team.gather(0, text("r" + rank));
+    if (rank == 1) {
+      team.send(0, text("sent"));
+    }
+    say("again", parts.stream().map(MessagesHost::text).toList());
+  }
+
+  private void closeUnderAWaitingListener() throws Exception {
+    var heard = new CountDownLatch(1);
+    var waited = new CompletableFuture<String>();
+    try (Communicator brief = mpi.open()) {
+      if (rank == 0) {
+        brief.listen(
+            message -> {
+              heard.countDown();
+              waited.complete(outcome(() -> brief.receive(0)));
+            });
+        heard.await();
+      } else if (rank == 1) {
+        brief.broadcast(text("news"));
+      }
+    }
+    if (rank == 0) {
+      say("waited", waited.get());
     }
   }
 

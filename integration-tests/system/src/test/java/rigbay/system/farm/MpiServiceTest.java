@@ -47,6 +47,9 @@ class MpiServiceTest {
         .contains(
             "0 gathered=[]",
             "1 gathered=[r0/3, r1/3, r2/3]",
+            "0 cut=InterruptedException: null",
+            "0 again=[r0, r1, r2]",
+            "0 waited=" + CLOSED,
             "0 heard=[]",
             "1 heard=all",
             "2 heard=all",
