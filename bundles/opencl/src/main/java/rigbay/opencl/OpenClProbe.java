@@ -52,7 +52,7 @@ public final class OpenClProbe implements Probe {
     List<Map<String, String>> empty = new ArrayList<>();
     for (int index = 0; index < platforms.size(); index++) {
       try {
-        List<Map<String, String>> devices = list(loader, platforms.get(index), index);
+        List<Map<String, String>> devices = list(loader, platforms, index);
         rows.addAll(devices);
         if (devices.isEmpty()) {
           String name = loader.platformText(platforms.get(index), PLATFORM_NAME);
@@ -84,8 +84,25 @@ public final class OpenClProbe implements Probe {
     Os.CURRENT.setVariable(LoaderRules.FILENAMES, null);
   }
 
-  private static List<Map<String, String>> list(IcdLoader loader, Pointer platform, int place)
-      throws Refusal {
+  /** Counts those that fail their queries too, and one for a platform that cannot list its own. */
+  private static int gpusOf(String vendor, IcdLoader loader, List<Pointer> platforms) {
+    int gpus = 0;
+    for (Pointer platform : platforms) {
+      try {
+        if (loader.platformText(platform, PLATFORM_VENDOR).equals(vendor)) {
+          gpus += loader.devices(platform, DeviceQueries.Type.GPU.bit).size();
+        }
+      } catch (Refusal e) {
+        gpus++;
+      }
+    }
+    return gpus;
+  }
+
+  private static List<Map<String, String>> list(
+      IcdLoader loader, List<Pointer> platforms, int place) throws Refusal {
+    Pointer platform = platforms.get(place);
+    String vendor = loader.platformText(platform, PLATFORM_VENDOR);
     String name = loader.platformText(platform, PLATFORM_NAME);
     List<Pointer> devices = loader.devices(platform, ALL_TYPES);
     Map<String, String> common =
@@ -93,7 +110,9 @@ public final class OpenClProbe implements Probe {
             Endpoint.PLATFORM_NAME,
             name,
             Endpoint.PLATFORM_VENDOR,
-            loader.platformText(platform, PLATFORM_VENDOR),
+            vendor,
+            "driver.gpus",
+            Integer.toString(gpusOf(vendor, loader, platforms)),
             Endpoint.PLATFORM_VERSION,
             loader.platformText(platform, PLATFORM_VERSION),
             "platform.index",

@@ -16,7 +16,8 @@ final class QuirkFilters {
       List.of(
           ("platform.name platform.vendor platform.version device.name device.vendor"
                   + " device.vendor.id device.version device.extensions device.type"
-                  + " device.type.index device.type.count device.uuid device.pci driver.version"
+                  + " device.type.index device.type.count device.uuid device.pci driver.gpus"
+                  + " driver.version"
                   + " driver.library os.name")
               .split(" "));
   private static final List<String> OF_OPENGL =

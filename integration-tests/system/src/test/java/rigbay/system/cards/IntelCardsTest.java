@@ -5,6 +5,7 @@ import static rigbay.simulator.Renderer.HOUDINI;
 import static rigbay.simulator.Renderer.LEVEL_ZERO;
 import static rigbay.system.tags.Workstation.byAddress;
 
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rigbay.simulator.Card;
@@ -34,8 +35,7 @@ class IntelCardsTest extends OnCards {
 
   @Test
   void theMasksNumbersAreMeasuredWhereEachModelHasAPlatform() throws Exception {
-    Card arc =
-        Card.intel(3).name("Intel(R) Arc(TM) A770 Graphics").unifiedMemory(false).affinity(1);
+    Card arc = arc(3, "A770").affinity(1);
     Card builtIn = Card.intel(1).affinity(0);
     machine.driver("intel", Platform.intel(arc), Platform.intel(builtIn));
 
@@ -44,11 +44,36 @@ class IntelCardsTest extends OnCards {
   }
 
   @Test
+  void aBrokenCardOnAPlatformOfItsOwnStillCountsInTheMask() throws Exception {
+    Card arc = arc(3, "A770").affinity(1);
+    Card builtIn = Card.intel(1).affinity(0).failingAllQueries();
+    machine.driver("intel", Platform.intel(arc), Platform.intel(builtIn));
+
+    assertOn(job(byAddress(arc)), arc, LEVEL_ZERO);
+  }
+
+  @Test
+  void twinsThatTellNoAddressKeepTheirOrderBehindAnotherModel() throws Exception {
+    Card[] arcs = {
+      arc(2, "A380").affinity(1),
+      arc(3, "A770").affinity(2).pciQuery(Card.PciQuery.NONE),
+      arc(4, "A770").affinity(3).pciQuery(Card.PciQuery.NONE)
+    };
+    machine.driver("intel", Platform.intel(arcs), Platform.intel(Card.intel(1).affinity(0)));
+
+    for (Card twin : List.of(arcs[1], arcs[2])) {
+      assertOn(job("gpu,uuid=" + twin.uuid()), twin, LEVEL_ZERO);
+    }
+  }
+
+  private static Card arc(int number, String model) {
+    return Card.intel(number).name("Intel(R) Arc(TM) " + model + " Graphics").unifiedMemory(false);
+  }
+
+  @Test
   void aJobThatASecondDriverWouldShowAnotherCardDoesNotStart() throws Exception {
     machine.driver("legacy", Platform.intel(Card.intel(1)));
-    machine.driver(
-        "intel",
-        Platform.intel(Card.intel(3).name("Intel(R) Arc(TM) A770 Graphics").unifiedMemory(false)));
+    machine.driver("intel", Platform.intel(arc(3, "A770")));
 
     assertThat(station.run(byAddress(Card.intel(3)), "true").exits(70).err())
         .contains("ZE_AFFINITY_MASK cannot hide gpu0", "legacy.icd");
