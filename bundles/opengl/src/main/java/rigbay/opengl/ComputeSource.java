@@ -56,9 +56,16 @@ record ComputeSource(
     var released = new CompletableFuture<Boolean>();
     var option = new SharedGlContext(target.context(), properties, () -> released.complete(true));
     Context<OpenCl> context = lease.openContext(request.with(option));
-    Optional<String> whyNot = context.call(OpenCl::whyNotShared);
-    if (whyNot.isEmpty()) {
-      return new ComputeSource(context, context.call(OpenCl::context), sharing, whyNot, released);
+    Optional<String> whyNot;
+    try {
+      whyNot = context.call(OpenCl::whyNotShared);
+      if (whyNot.isEmpty()) {
+        return new ComputeSource(context, context.call(OpenCl::context), sharing, whyNot, released);
+      }
+    } catch (IllegalStateException closing) {
+      // The OpenGL context will not learn of this one, so its turn must outlast the release.
+      released.join();
+      throw closing;
     }
     if (sharing == Sharing.REQUIRED) {
       context.close();

@@ -224,7 +224,7 @@ public final class LiveContext<T> implements Context<T> {
   }
 
   /** Returns whether it came in time. */
-  private boolean awaitRelease() {
+  public boolean awaitRelease() {
     for (long since = System.nanoTime(); Spin.goesOn(since, releasing); ) {
       if (released.isReached()) {
         return true;

@@ -103,12 +103,14 @@ final class HeldLease implements Lease, LiveContext.Owner {
       LiveContext<T> context = open(order);
       synchronized (this) {
         live.put(context, request.api().name());
-        if (closed) {
-          context.beginClose();
+        if (!closed) {
+          return context;
         }
-        requireOpen();
       }
-      return context;
+      // What it was opened on, such as an OpenGL context, may be released once this has thrown.
+      context.beginClose();
+      context.awaitRelease();
+      throw closedFailure();
     } finally {
       opened();
     }
@@ -303,8 +305,12 @@ final class HeldLease implements Lease, LiveContext.Owner {
 
   private synchronized void requireOpen() {
     if (closed) {
-      throw new IllegalStateException("the " + this + " is closed");
+      throw closedFailure();
     }
+  }
+
+  private IllegalStateException closedFailure() {
+    return new IllegalStateException("the " + this + " is closed");
   }
 
   private synchronized void opened() {

@@ -117,6 +117,24 @@ class FrameTest {
   }
 
   @Test
+  void aLeaseThatClosesWhileOpenClOpensKeepsOpenGlAliveToo() throws Exception {
+    Xvfb.start(box);
+    Machine machine = machine(CARD).faults("nvidia", Fault.hang(Stage.CONTEXT));
+    host = box.host(SharingHost.class);
+    ask("begin to share");
+    Child.eventually("the opening", () -> machine.log(Kind.FAULT).size() == 1);
+    ask("close");
+    Thread.sleep(500);
+    machine.faults("nvidia", Fault.hang(Stage.RELEASE));
+    Child.eventually("the release", () -> machine.log(Kind.FAULT).size() == 2);
+    Thread.sleep(500);
+    assertThat(ask("is GL alive")).isEqualTo("true");
+    machine.faults("nvidia");
+    ask("await");
+    assertThat(ask("is GL alive")).isEqualTo("false");
+  }
+
+  @Test
   void commandsWithoutOpenGlLoadNothingOfJogl() throws Exception {
     for (String command : List.of("devices", "render --size 8x8 --samples 1 --out a.png")) {
       Path log = Files.createTempDirectory(box.folder(), "classes");

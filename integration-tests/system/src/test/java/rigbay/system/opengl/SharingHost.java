@@ -51,6 +51,13 @@ public final class SharingHost {
         watched = gl.call(g -> g.gl().getContext());
         closing = CompletableFuture.runAsync(lease::close);
       }
+      case "begin to share" -> {
+        var gl = lease.openContext(ContextRequest.of(OpenGl.API));
+        watched = gl.call(g -> g.gl().getContext());
+        CompletableFuture.runAsync(
+            () -> gl.use(g -> g.openCl(lease, Sharing.REQUIRED)), work -> new Thread(work).start());
+      }
+      case "close" -> closing = CompletableFuture.runAsync(lease::close);
       case "await" -> closing.join();
       case "is GL alive" -> {
         return watched.isCreated();
