@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import rigbay.api.Device;
+import rigbay.api.Endpoint;
 import rigbay.internal.identity.Identities;
 import rigbay.opengl.system.GlLibrary;
 
@@ -30,9 +31,14 @@ public record EglDevice(
     return LongStream.of(handles).limit(count[0]).mapToObj(EglDevice::of).toList();
   }
 
-  /** Where both have an address that decides, as drivers need not agree on a card's UUID. */
+  /**
+   * Where both have an address that decides, as drivers need not agree on a card's UUID. A part of
+   * a card has the address of all the others.
+   */
   public boolean is(Device card) {
-    return (pci.isPresent() && card.pci().isPresent())
+    return (pci.isPresent()
+            && card.pci().isPresent()
+            && card.property(Endpoint.DEVICE_PART).isEmpty())
         ? pci.equals(card.pci())
         : (uuid.isPresent() && uuid.equals(card.uuid()));
   }
