@@ -47,20 +47,13 @@ public final class TracingDevices {
       return wanted.request("cpu");
     }
     Request request = wanted.request("gpu");
-    if (gpus.stream().allMatch(each -> each.state() == State.MISSING || hasOpenCl(each.device()))) {
-      return request;
+    // No condition says "has OpenCL", so this rules out each card that has none.
+    for (DeviceStatus each : gpus) {
+      if (each.state() != State.MISSING && !hasOpenCl(each.device())) {
+        request = request.whereNot("name", each.device().name());
+      }
     }
-    // No condition says "has OpenCL", so this names a card that has.
-    List<DeviceStatus> tagged =
-        usable.stream()
-            .filter(each -> each.device().tags().keySet().containsAll(request.tags()))
-            .toList();
-    DeviceStatus chosen =
-        tagged.stream()
-            .filter(each -> each.state() == State.FREE)
-            .findFirst()
-            .orElse(tagged.isEmpty() ? usable.get(0) : tagged.get(0));
-    return request.where("name", chosen.device().name());
+    return request;
   }
 
   /** Without a device that OpenCL lists, a plugin may still serve the first, or says why not. */

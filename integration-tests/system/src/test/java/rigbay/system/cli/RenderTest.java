@@ -70,6 +70,21 @@ class RenderTest extends CommandTest {
   }
 
   @Test
+  void aGpuWithoutOpenClDoesNotMakeItTakeAnIntegratedOne() throws Exception {
+    Card discrete = Card.amd(3);
+    Machine machine =
+        simulated()
+            .cuda(Card.nvidia(2))
+            .driver("intel", Platform.intel(Card.intel(1)))
+            .driver("amd", Platform.amd(discrete));
+
+    render("gpu.png", "8x8", "1").exits(0);
+    assertThat(machine.log(Event.Kind.KERNEL))
+        .extracting(Event::uuid)
+        .containsOnly(discrete.uuid());
+  }
+
+  @Test
   void twoDevicesMakeThePictureThatOneDoes() throws Exception {
     box.environment().put("POCL_DEVICES", "pthread pthread");
     render("one.png", "520x20", "2").exits(0);
