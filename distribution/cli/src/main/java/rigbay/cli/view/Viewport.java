@@ -2,6 +2,8 @@ package rigbay.cli.view;
 
 import static java.util.stream.Collectors.joining;
 
+import com.jogamp.opencl.CLException;
+import com.jogamp.opengl.GLException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -134,7 +136,7 @@ final class Viewport {
     try {
       var samples = old.save();
       next = new ViewportContexts(lease, device, window, tracer -> tracer.film(samples));
-    } catch (RigbayException e) {
+    } catch (RigbayException | CLException | GLException e) {
       terminal.warn(name + " stays on " + old.factory() + ": " + e.getMessage());
       nextMove = System.nanoTime() + RETRY;
       return old;

@@ -150,6 +150,30 @@ class ViewTest {
     assertThat(view.exits(143).err()).doesNotContain("Exception", "without waiting");
   }
 
+  @Test
+  void aViewportStaysOnItsVersionIfTheNextFailsInTheDriver() throws Exception {
+    Xvfb.start(box);
+    Child view = box.rigbay("view", "--viewports", "1", "--size", SIZE, "--samples", "2");
+    view.prints("viewport 1 has 2 samples");
+
+    // The program builds, and lacks a kernel.
+    PluginJar.like("vendor-pocl", "9.0.0")
+        .file(
+            "rigbay.toml",
+            "[rigbay.workarounds.a]\nmatches = '(platform.name=Portable*)'\nbuild_options = '-Ddevelop=other'\n")
+        .writeTo(Files.createDirectories(box.folder().resolve("plugins")).resolve("pocl.jar"));
+
+    Child.eventually(
+        "the move",
+        () ->
+            view.err()
+                .lines()
+                .anyMatch(line -> line.matches("(?!viewport 1 has 2).*viewport 1.*")));
+    assertThat(view.err())
+        .contains("viewport 1 stays on rigbay.vendor.pocl 0.")
+        .doesNotContain("has closed");
+  }
+
   private void swap(String version) throws IOException {
     PluginJar.like("vendor-pocl", version)
         .writeTo(Files.createDirectories(box.folder().resolve("plugins")).resolve("pocl.jar"));
