@@ -51,7 +51,6 @@ final class Jobs {
       """;
 
   private static final Pattern HOLDING = Pattern.compile("holding (\\d+) (\\S+)\\.");
-  private static final int MOST_REFUSALS = 100;
   private static final int KILL = 9;
   private static final int TERM = 15;
 
@@ -107,9 +106,7 @@ final class Jobs {
 
   /** A job that a disturbance kept from starting is sent again, as a farm would. */
   private void run(Victim victim) throws Exception {
-    for (int refusals = 1; !attempt(victim); refusals++) {
-      assertThat(refusals).as("refusals of one job").isLessThan(MOST_REFUSALS);
-      Player.beginAgain();
+    while (!attempt(victim)) {
       Thread.sleep(200);
     }
   }

@@ -14,8 +14,6 @@ import java.util.function.BooleanSupplier;
 
 /** Plays a deck of moves, shuffled by the seed, on a thread of its own. */
 final class Player {
-  private static final ThreadLocal<Player> PLAYING = new ThreadLocal<>();
-
   private final String name;
   private final Map<String, Move> moves;
   private final Duration longestPause;
@@ -38,7 +36,6 @@ final class Player {
     var thread =
         new Thread(
             () -> {
-              PLAYING.set(this);
               do {
                 play(draw());
               } while (lasts.getAsBoolean());
@@ -46,11 +43,6 @@ final class Player {
             name);
     thread.start();
     return thread;
-  }
-
-  /** Times this thread's move from now, as its last attempt has ended as it should. */
-  static void beginAgain() {
-    PLAYING.get().began = System.nanoTime();
   }
 
   boolean hasPlayedAll() {
