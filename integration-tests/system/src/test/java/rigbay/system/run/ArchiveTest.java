@@ -83,14 +83,8 @@ class ArchiveTest extends JobFixture {
   @Test
   void theArchiveOfClassesIsWholeOnAMachineWhoseCardsCudaLists() throws Exception {
     simulate().cuda(Card.nvidia(1), Card.nvidia(2));
-    Child run =
-        bash(
-            """
-            RIGBAY_JAVA_OPTIONS=-Xlog:class+load:loaded '%s/bin/rigbay' run --device gpu:0 -- true &&
-              grep -F ' rigbay.cli.run.JobPlan ' loaded
-            """
-                .formatted(unpack("installed")));
-    assertThat(run.exits(0).out()).contains("shared objects file");
+    assertThat(sourceOf("rigbay.cli.run.JobPlan", unpack("installed")))
+        .contains("shared objects file");
   }
 
   @Test
@@ -167,12 +161,16 @@ class ArchiveTest extends JobFixture {
   }
 
   private String sourceOfMain(Path home) throws Exception {
+    return sourceOf("rigbay.cli.Main", home);
+  }
+
+  private String sourceOf(String type, Path home) throws Exception {
     Child run =
         bash("""
             RIGBAY_JAVA_OPTIONS=-Xlog:class+load:loaded '%s/bin/rigbay' run --device gpu:0 -- true &&
-              grep -F ' rigbay.cli.Main ' loaded
+              grep -F ' %s ' loaded
             """
-                .formatted(home))
+                .formatted(home, type))
             .exits(0);
     assertThat(run.err()).isEmpty();
     assertThat(run.out().lines()).hasSize(1);
