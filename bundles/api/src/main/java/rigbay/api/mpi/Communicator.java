@@ -11,9 +11,10 @@ import rigbay.api.RigbayException;
  * <p>What is sent is the bytes between a buffer's position and its limit, which stay as they are. A
  * direct buffer is not copied. Messages from one rank arrive in order.
  *
- * <p>An interrupt ends any wait, but what was being sent is still sent, so leave its buffer alone.
- * Once the communicator is closed, which the JVM's exit also does, waits end and calls throw {@link
- * IllegalStateException}. A rank outside the job is an {@link IllegalArgumentException}.
+ * <p>An interrupt ends any wait. So does closing the communicator, which the JVM's exit also does:
+ * waits, those of a listener too, and later calls throw {@link IllegalStateException}. Either way
+ * what was being sent is still sent, so leave its buffer alone. A rank outside the job is an {@link
+ * IllegalArgumentException}.
  */
 @ProviderType
 public interface Communicator extends AutoCloseable {

@@ -142,10 +142,14 @@ public final class MessagesHost {
             message -> {
               heard.countDown();
               waited.complete(outcome(() -> brief.receive(0)));
+              outcome(() -> brief.gather(1, ByteBuffer.allocate(3 << 20)));
             });
         heard.await();
       } else if (rank == 1) {
         brief.broadcast(text("news"));
+        say("answer", brief.gather(1, text("")).get(0).remaining());
+      } else {
+        brief.gather(1, text(""));
       }
     }
     if (rank == 0) {

@@ -50,6 +50,7 @@ class MpiServiceTest {
             "0 cut=InterruptedException: null",
             "0 again=[r0, r1, r2]",
             "0 waited=" + CLOSED,
+            "1 answer=" + (3 << 20),
             "0 heard=[]",
             "1 heard=all",
             "2 heard=all",
