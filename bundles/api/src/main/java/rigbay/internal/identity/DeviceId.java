@@ -94,6 +94,11 @@ public record DeviceId(List<String> keys, List<String> wholes) {
     return isShare() ? wholes : keys;
   }
 
+  /** Identifies the device of which this is a share, or else this one. */
+  public DeviceId unshared() {
+    return new DeviceId(lasting());
+  }
+
   /** Returns the keys under which a quarantine counts. */
   public List<String> withWholes() {
     return wholes.isEmpty() ? keys : both(keys, wholes);

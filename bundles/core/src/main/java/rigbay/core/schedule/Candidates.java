@@ -28,7 +28,6 @@ import rigbay.api.Request;
 import rigbay.core.model.Criterion;
 import rigbay.core.model.Inventory;
 import rigbay.core.model.LeasableDevice;
-import rigbay.internal.identity.DeviceId;
 import rigbay.spi.Resource;
 
 /** Which devices of an inventory would do for a request, whether or not they are free. Pure. */
@@ -116,8 +115,7 @@ public final class Candidates {
     for (LeasableDevice card : usable()) {
       Instant since = absent.getOrDefault(card.id().keys(), now);
       if (later.types().isCard(card.device())
-          && LeasableDevice.find(new DeviceId(card.id().lasting()), later.hardware().devices())
-              .isEmpty()
+          && LeasableDevice.find(card.id().unshared(), later.hardware().devices()).isEmpty()
           && now.isBefore(since.plus(ABSENCE))) {
         devices.add(card);
         gone.put(card.id().keys(), since);

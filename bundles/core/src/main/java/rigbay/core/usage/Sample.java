@@ -25,7 +25,7 @@ public record Sample(
     boolean secondHand) {
   /** The shares of a device have its figures. */
   static DeviceId key(LeasableDevice device) {
-    return new DeviceId(device.id().lasting());
+    return device.id().unshared();
   }
 
   boolean covers(List<LeasableDevice> devices) {

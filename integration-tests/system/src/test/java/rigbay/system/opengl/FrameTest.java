@@ -108,12 +108,7 @@ class FrameTest {
     host = box.host(SharingHost.class);
     ask("close the lease");
     Child.eventually("the release", () -> !machine.log(Kind.FAULT).isEmpty());
-    // Time for the wrong thing to happen. A slow machine can hide a fault, but not invent one.
-    Thread.sleep(500);
-    assertThat(ask("is GL alive")).isEqualTo("true");
-    machine.faults("nvidia");
-    ask("await");
-    assertThat(ask("is GL alive")).isEqualTo("false");
+    assertGlOutlivesRelease(machine);
   }
 
   @Test
@@ -127,11 +122,7 @@ class FrameTest {
     Thread.sleep(500);
     machine.faults("nvidia", Fault.hang(Stage.RELEASE));
     Child.eventually("the release", () -> machine.log(Kind.FAULT).size() == 2);
-    Thread.sleep(500);
-    assertThat(ask("is GL alive")).isEqualTo("true");
-    machine.faults("nvidia");
-    ask("await");
-    assertThat(ask("is GL alive")).isEqualTo("false");
+    assertGlOutlivesRelease(machine);
   }
 
   @Test
@@ -155,6 +146,16 @@ class FrameTest {
           .as(command)
           .isEmpty();
     }
+  }
+
+  /** Call this while the driver hangs in a release. */
+  private void assertGlOutlivesRelease(Machine machine) throws Exception {
+    // Time for the wrong thing to happen. A slow machine can hide a fault, but not invent one.
+    Thread.sleep(500);
+    assertThat(ask("is GL alive")).isEqualTo("true");
+    machine.faults("nvidia");
+    ask("await");
+    assertThat(ask("is GL alive")).isEqualTo("false");
   }
 
   private Machine machine(Card card) throws Exception {
