@@ -2,6 +2,7 @@ package rigbay.cli.doctor.steering;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -93,11 +94,17 @@ record JobJudge(
         finding.listing(), Result.UNKNOWN, finding.words() + ", which may be " + names);
   }
 
-  /** Returns whether Houdini may take a card of this platform. */
+  /** Returns whether Houdini may take a card of this platform, as of any if it finds no vendor. */
   private boolean isHoudinis(Listing listing) {
     return listing.runtime() == GpuRuntime.OPENCL
-        && houdinis("VENDOR", listing.vendor()).equals(listing.vendor())
+        && (isOfHoudinisVendor(listing) || outside.stream().noneMatch(this::isOfHoudinisVendor))
         && identifier.cards(listing).stream().anyMatch(this::isOfHoudinisType);
+  }
+
+  private boolean isOfHoudinisVendor(Listing listing) {
+    String vendor = houdinis("VENDOR", "").toLowerCase(Locale.ROOT);
+    return listing.runtime() == GpuRuntime.OPENCL
+        && listing.vendor().toLowerCase(Locale.ROOT).contains(vendor);
   }
 
   private Optional<ListedDevice> houdinisPick(Listing listing) {

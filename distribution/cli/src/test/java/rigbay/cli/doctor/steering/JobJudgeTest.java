@@ -139,8 +139,26 @@ class JobJudgeTest {
     assertThat(judge(openCl(B), openCl(B))).isEqualTo(WRONG);
 
     environment.put("HOUDINI_OCL_VENDOR", "Another");
+    List<Listing> both =
+        List.of(openCl(B), Listing.of(GpuRuntime.OPENCL, "Another", "", List.of(A)));
 
-    assertThat(judge(openCl(B), openCl(B))).isEqualTo(POINTED);
+    assertThat(
+            new JobJudge(new CardIdentifier(known), both, Optional.of(known.get(0)), environment)
+                .judge(both))
+        .extracting(Finding::result)
+        .containsExactly(POINTED, EXACT);
+  }
+
+  @Test
+  void aVendorThatIsShortenedOrMisspeltPointsAwayFromNoPlatform() {
+    environment.put("HOUDINI_OCL_DEVICENUMBER", "1");
+    for (String vendor : List.of("nvidia", "NVIDEA")) {
+      environment.put("HOUDINI_OCL_VENDOR", vendor);
+
+      assertThat(judge(openCl(A, B), openCl(A, B))).as(vendor).isEqualTo(WRONG);
+      assertThat(judge(openCl(A, B), openCl(A))).as(vendor).isEqualTo(WRONG);
+      assertThat(judge(openCl(B, A), openCl(B, A))).as(vendor).isEqualTo(POINTED);
+    }
   }
 
   @Test
