@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rigbay.api.Device;
 import rigbay.api.DriverTraits;
@@ -18,9 +17,6 @@ import rigbay.internal.files.FileTree;
 
 /** What can make a sound device fail for one user alone. */
 record UserSetUp(List<DriverTraits> drivers) {
-
-  private static final Pattern LIMIT =
-      Pattern.compile("Max (address space|data size|file size) +\\d.*");
 
   private static final long ROOM_FOR_A_COMPILER = 64L << 20;
 
@@ -44,14 +40,9 @@ record UserSetUp(List<DriverTraits> drivers) {
 
   Optional<String> handicap(Device device, Path scratch, Path root, Predicate<Path> mayOpen)
       throws IOException {
-    Path limits = root.resolve("proc/self/limits");
-    if (Files.exists(limits)) {
-      for (String line : Files.readAllLines(limits)) {
-        var limit = LIMIT.matcher(line);
-        if (limit.matches()) {
-          return Optional.of("your " + limit.group(1) + " is limited; lift that with ulimit");
-        }
-      }
+    Optional<String> limit = UserLimits.tight(root);
+    if (limit.isPresent()) {
+      return limit;
     }
     if (scratch.toFile().getUsableSpace() < ROOM_FOR_A_COMPILER) {
       return Optional.of("the disk of " + scratch.getParent() + " is full; make room there");

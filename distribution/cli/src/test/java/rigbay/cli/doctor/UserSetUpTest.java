@@ -45,6 +45,32 @@ class UserSetUpTest {
   }
 
   @Test
+  void fewProcessesOrOpenFilesAreAHandicapAndTheUsualNumbersAreNot() throws IOException {
+    Path limits = Files.createDirectories(root.resolve("proc/self")).resolve("limits");
+    for (String name : List.of("processes", "open files")) {
+      Files.writeString(limits, "Max %-22s 200          4096         units\n".formatted(name));
+      assertThat(handicap("gpu", "")).get().asString().contains(name, "ulimit");
+      Files.writeString(limits, "Max %-22s 1024         4096         units\n".formatted(name));
+      assertThat(handicap("gpu", "")).isEmpty();
+    }
+  }
+
+  @Test
+  void aControlGroupWithFewThreadsLeftIsAHandicapToThoseBelowIt() throws IOException {
+    Path own = Files.createDirectories(root.resolve("proc/self")).resolve("cgroup");
+    for (String controller : List.of("", "pids")) {
+      Files.writeString(own, "4:memory:/other\n0:" + controller + ":/farm/job\n");
+      Path farm = root.resolve("sys/fs/cgroup").resolve(controller).resolve("farm");
+      Files.writeString(Files.createDirectories(farm.resolve("job")).resolve("pids.max"), "max\n");
+      Files.writeString(farm.resolve("pids.max"), "5000\n");
+      Files.writeString(farm.resolve("pids.current"), "4900\n");
+      assertThat(handicap("gpu", "")).get().asString().contains(farm + ";", "pids.max");
+      Files.writeString(farm.resolve("pids.current"), "100\n");
+      assertThat(handicap("gpu", "")).isEmpty();
+    }
+  }
+
+  @Test
   void theSecondTryLosesTuningButKeepsWhatChoosesDevices() {
     Map<String, String> environment = new HashMap<>();
     List<String> choosing = List.of("POCL_DEVICES", "RUSTICL_ENABLE", "CUDA_VISIBLE_DEVICES");
