@@ -53,6 +53,11 @@ public record Device(
     return Optional.empty();
   }
 
+  /** Returns whether a text is its name, alone or as {@code TYPE/NAME}. */
+  public boolean isCalled(String text) {
+    return text.equals(name) || text.equals(type + "/" + name);
+  }
+
   /** Returns this device under another name. */
   public Device withName(String name) {
     return new Device(name, type, model, vendor, uuid, pci, integrated, resources, tags, endpoints);

@@ -87,15 +87,17 @@ public interface Devices {
    * Takes a device out of service for every user of the machine, until that is cleared. A lease
    * that holds it goes on. A quarantine for a fault never replaces an operator's.
    *
-   * @throws IllegalArgumentException unless exactly one device has this name
+   * @throws IllegalArgumentException unless exactly one device {@linkplain Device#isCalled is
+   *     called} so
    */
   void quarantine(String device, Quarantine quarantine);
 
   /**
    * Puts a device back in service. An operator clears any quarantine; {@code FAULT} clears only a
-   * quarantine for a fault.
+   * quarantine for a fault, and none of a whole card of which this is a part.
    *
-   * @throws IllegalArgumentException unless exactly one device has this name
+   * @throws IllegalArgumentException unless exactly one device {@linkplain Device#isCalled is
+   *     called} so
    */
   void clearQuarantine(String device, Quarantine.Cause authority);
 
@@ -107,7 +109,8 @@ public interface Devices {
    * @return the leases that were ended
    * @throws RigbayException if this user may not signal the holder, this process holds it, or it
    *     survives
-   * @throws IllegalArgumentException unless exactly one device has this name
+   * @throws IllegalArgumentException unless exactly one device {@linkplain Device#isCalled is
+   *     called} so
    */
   List<Holder> kill(String device) throws InterruptedException;
 

@@ -29,7 +29,9 @@ record Controls(Inventory inventory, StateFolder state) {
   }
 
   void clearQuarantine(String device, Quarantine.Cause authority) {
-    marks().clear(only(device).withWholes(), authority);
+    DeviceId id = only(device);
+    // That one part works says nothing of the rest of a card that failed as a whole.
+    marks().clear(authority == Quarantine.Cause.FAULT ? id.lasting() : id.withWholes(), authority);
   }
 
   List<Holder> kill(String device) throws InterruptedException {
@@ -96,7 +98,8 @@ record Controls(Inventory inventory, StateFolder state) {
   private DeviceId only(String device) {
     List<DeviceId> named = all(List.of(device));
     if (named.size() > 1) {
-      throw unknown("several devices are", device);
+      throw new IllegalArgumentException(
+          "several devices are called \"%s\"; write it as TYPE/%s".formatted(device, device));
     }
     return named.get(0);
   }
@@ -106,20 +109,20 @@ record Controls(Inventory inventory, StateFolder state) {
     for (String name : devices) {
       if (!ids.addAll(
           inventory.devices().stream()
-              .filter(each -> each.device().name().equals(name))
+              .filter(each -> each.device().isCalled(name))
               .map(LeasableDevice::id)
               .toList())) {
-        throw unknown("no device is", name);
+        throw unknown(name);
       }
     }
     return ids;
   }
 
-  private IllegalArgumentException unknown(String which, String device) {
+  private IllegalArgumentException unknown(String device) {
     String names =
         inventory.devices().stream().map(each -> each.device().name()).collect(joining(", "));
     return new IllegalArgumentException(
-        "%s called \"%s\"; there are: %s".formatted(which, device, names));
+        "no device is called \"%s\"; there are: %s".formatted(device, names));
   }
 
   private Quarantines marks() {

@@ -54,7 +54,7 @@ final class DrainCommand implements Subcommand {
       evict(devices, names, terminal);
     }
     devices.status().devices().stream()
-        .filter(each -> names.contains(each.device().name()))
+        .filter(each -> names.stream().anyMatch(each.device()::isCalled))
         .flatMap(each -> each.holder().stream())
         .distinct()
         .forEach(

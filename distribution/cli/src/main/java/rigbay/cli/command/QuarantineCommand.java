@@ -1,6 +1,6 @@
 package rigbay.cli.command;
 
-import java.util.Optional;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -45,7 +45,7 @@ final class QuarantineCommand {
       devices.quarantine(device, new Quarantine(Quarantine.Cause.OPERATOR, why));
       session.terminal().out(device + " is quarantined");
       for (DeviceStatus status : devices.status().devices()) {
-        if (status.device().name().equals(device) && status.holder().isPresent()) {
+        if (status.device().isCalled(device) && status.holder().isPresent()) {
           session.terminal().warn(status.holder().get().caller() + " keeps it until it ends");
         }
       }
@@ -63,26 +63,22 @@ final class QuarantineCommand {
 
     @Override
     public int run(Session session) throws InterruptedException {
-      Optional<String> before = reason(session);
+      List<DeviceStatus> before = session.devices().status().devices();
       session.devices().clearQuarantine(device, Quarantine.Cause.OPERATOR);
-      session
-          .terminal()
-          .out(
-              Terminal.oneLine(
-                  before
-                      .map(why -> device + " is no longer quarantined (" + why + ")")
-                      .orElse(device + " was not quarantined")));
+      before.stream()
+          .filter(each -> each.device().isCalled(device))
+          .forEach(each -> session.terminal().out(Terminal.oneLine(device + outcome(each))));
       return ExitStatus.OK;
     }
 
-    private Optional<String> reason(Session session) throws InterruptedException {
-      return session.devices().status().devices().stream()
-          .filter(
-              each ->
-                  each.device().name().equals(device)
-                      && each.state() == DeviceStatus.State.QUARANTINED)
-          .flatMap(each -> each.reason().stream())
-          .findFirst();
+    private static String outcome(DeviceStatus before) {
+      String why = " (" + before.reason().orElse("") + ")";
+      return switch (before.state()) {
+        case QUARANTINED -> " is no longer quarantined" + why;
+        // That state hides a quarantine.
+        case MISSING -> " has no quarantine now, but is missing" + why;
+        default -> " was not quarantined";
+      };
     }
   }
 }

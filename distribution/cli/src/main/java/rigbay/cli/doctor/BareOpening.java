@@ -17,7 +17,7 @@ import rigbay.spi.Workaround;
 import rigbay.spi.Workarounds;
 
 /** Asks for a plain context with no quirk and no other driver loaded, for use by one thread. */
-record BareOpening(Device device) implements Opening {
+record BareOpening(Device device, String driver) implements Opening {
   @Override
   public List<Device> devices() {
     return List.of(device);
@@ -25,7 +25,11 @@ record BareOpening(Device device) implements Opening {
 
   @Override
   public List<Endpoint> endpoints() {
-    return device.endpoint(OpenCl.API.name()).stream().toList();
+    return List.of(
+        device.endpoints().stream()
+            .filter(each -> each.api().equals(OpenCl.API.name()) && each.driver().equals(driver))
+            .findFirst()
+            .orElseThrow(() -> new ContextException(driver + " no longer lists the device")));
   }
 
   @Override

@@ -8,6 +8,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import rigbay.api.Device;
+import rigbay.api.Endpoint;
+import rigbay.api.OpenCl;
 import rigbay.api.Quirk;
 
 /**
@@ -20,6 +23,7 @@ final class ChildReport {
 
   private TrialStep step = TrialStep.STARTING;
   private Optional<String> factory = Optional.empty();
+  private String platform = "";
   private final Set<Quirk> quirks = new LinkedHashSet<>();
   private boolean sound;
   private Optional<GlPlace> openGl = Optional.empty();
@@ -32,6 +36,10 @@ final class ChildReport {
 
   static void tellFactory(String factory) {
     tell("factory", factory);
+  }
+
+  static void tellPlatform(String name) {
+    tell("platform", name);
   }
 
   static void tell(Quirk quirk) {
@@ -73,6 +81,7 @@ final class ChildReport {
     switch (event.getString(0)) {
       case "step" -> step = TrialStep.valueOf(first);
       case "factory" -> factory = Optional.of(first);
+      case "platform" -> platform = first;
       case "quirk" ->
           quirks.add(
               new Quirk(first, second, event.getString(3), event.getString(4), event.getString(5)));
@@ -101,6 +110,19 @@ final class ChildReport {
 
   Optional<String> factory() {
     return factory;
+  }
+
+  /** Returns the driver that it used, or if it ended too soon to tell, each that it may have. */
+  List<String> drivers(Device device) {
+    String words = failure.map(TrialFailure::detail).orElse("");
+    List<Endpoint> all =
+        device.endpoints().stream().filter(each -> each.api().equals(OpenCl.API.name())).toList();
+    List<Endpoint> named =
+        all.stream()
+            .filter(
+                each -> each.platform().equals(platform) || words.contains(each.driver() + ": "))
+            .toList();
+    return (named.isEmpty() ? all : named).stream().map(Endpoint::driver).distinct().toList();
   }
 
   List<Quirk> quirks() {

@@ -2,6 +2,7 @@ package rigbay.cli.doctor;
 
 import com.jogamp.opencl.CLException;
 import com.jogamp.opencl.CLKernel;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import rigbay.api.OpenCl;
 import rigbay.api.Request;
 import rigbay.api.RigbayException;
 import rigbay.cli.doctor.TrialFailure.Kind;
+import rigbay.cli.session.OwnJvm;
 import rigbay.embed.Rigbay;
 import rigbay.internal.sharing.SharingMemory;
 import rigbay.os.ChildJvm;
@@ -24,13 +26,6 @@ import rigbay.spi.OpenClDrivers;
 
 /** The child. It runs inside the doctor's lease, so it is offered just the one device. */
 final class DeviceTrial {
-  /** How it reaches the driver. */
-  enum Way {
-    /** As any host does. */
-    THROUGH_PLUGIN,
-    BARE
-  }
-
   /** Open at once, as some drivers fail only the second. */
   private static final int CONTEXTS = 4;
 
@@ -53,15 +48,21 @@ final class DeviceTrial {
 
   private DeviceTrial() {}
 
-  /** Takes a {@link Way} and the device's type. */
+  /** Returns the command that opens contexts as any host does, or else bare in one driver. */
+  static ProcessBuilder command(String type, Optional<String> bareDriver, Path scratch) {
+    return bareDriver.isPresent()
+        ? OwnJvm.command(scratch, DeviceTrial.class, type, bareDriver.get())
+        : OwnJvm.command(scratch, DeviceTrial.class, type);
+  }
+
   public static void main(String[] arguments) {
     try {
       ChildJvm.begin();
       Rigbay rigbay = Rigbay.start(PROPERTIES);
-      Request request = Request.of(arguments[1]).includingQuarantined().waitAtMost(Duration.ZERO);
+      Request request = Request.of(arguments[0]).includingQuarantined().waitAtMost(Duration.ZERO);
       Lease lease = rigbay.devices().lease(request.forProgram("rigbay doctor"));
-      boolean bare = Way.valueOf(arguments[0]) == Way.BARE;
-      if (computes(() -> bare ? openBare(rigbay, lease) : open(lease))) {
+      boolean bare = arguments.length > 1;
+      if (computes(() -> bare ? openBare(rigbay, lease, arguments[1]) : open(lease))) {
         ChildReport.tellSound();
         ChildReport.tell(
             bare ? new SharingResult(SharingResult.Outcome.UNTRIED, "") : SharingTrial.run(lease));
@@ -108,12 +109,16 @@ final class DeviceTrial {
     Context<OpenCl> context = lease.openContext();
     ChildReport.tellFactory(context.factory().toString());
     context.quirks().forEach(ChildReport::tell);
+    ChildReport.tellPlatform(context.call(cl -> cl.device().getPlatform().getName()));
     return new Opened(work -> context.call(work::apply), context);
   }
 
-  private static Opened openBare(Rigbay rigbay, Lease lease) {
+  private static Opened openBare(Rigbay rigbay, Lease lease, String driver) {
     NativeContext<OpenCl> context =
-        rigbay.service(OpenClDrivers.class).orElseThrow().open(new BareOpening(lease.device()));
+        rigbay
+            .service(OpenClDrivers.class)
+            .orElseThrow()
+            .open(new BareOpening(lease.device(), driver));
     // The runtime's contexts have nothing to do on leaving.
     return new Opened(work -> work.apply(context.enter()), context::release);
   }

@@ -1,5 +1,7 @@
 package rigbay.cli.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,13 +14,12 @@ import rigbay.api.BusyException;
 import rigbay.api.Device;
 import rigbay.api.DeviceStatus;
 import rigbay.api.Devices;
-import rigbay.api.Endpoint;
 import rigbay.api.Lease;
 import rigbay.api.OpenCl;
 import rigbay.api.Quarantine;
 import rigbay.api.Request;
 import rigbay.api.RigbayException;
-import rigbay.cli.doctor.DeviceTrial.Way;
+import rigbay.api.Usage;
 import rigbay.cli.doctor.Diagnosis.Result;
 import rigbay.embed.Rigbay;
 import rigbay.internal.files.FileTree;
@@ -33,6 +34,11 @@ final class Doctor {
 
   /** A user's impatience must not quarantine a device. */
   private static final Duration SHORTEST_HANG = Duration.ofSeconds(10);
+
+  /** A sound card refuses once it is full, or in an exclusive mode has a process. */
+  private static final String OCCUPIED =
+      "a program with no lease is using the card, as 'rigbay status' shows; end it, and run doctor"
+          + " again";
 
   private final Devices devices;
   private final Settings settings;
@@ -63,8 +69,7 @@ final class Doctor {
           status.reason().orElse("its card is not there"),
           Optional.of("check the card and its driver, or run 'rigbay config check'"));
     }
-    Optional<Endpoint> endpoint = device.endpoint(OpenCl.API.name());
-    if (endpoint.isEmpty()) {
+    if (device.endpoint(OpenCl.API.name()).isEmpty()) {
       return Diagnosis.untried(
           device, Result.SKIPPED, "no OpenCL driver lists it", Optional.empty());
     }
@@ -77,7 +82,7 @@ final class Doctor {
     try (Lease lease = devices.lease(request)) {
       Path scratch = Files.createTempDirectory("rigbay-doctor");
       try {
-        return examine(lease, endpoint.get(), scratch);
+        return examine(lease, status.usage().filter(Usage::unleased).isPresent(), scratch);
       } finally {
         FileTree.delete(scratch.toFile());
       }
@@ -91,13 +96,12 @@ final class Doctor {
     }
   }
 
-  private Diagnosis examine(Lease lease, Endpoint endpoint, Path scratch)
+  private Diagnosis examine(Lease lease, boolean occupied, Path scratch)
       throws IOException, InterruptedException {
     Device device = lease.device();
-    ChildReport usual =
-        TrialProcess.run(child(lease, Way.THROUGH_PLUGIN, scratch), toStart, forStep);
+    ChildReport usual = TrialProcess.run(child(lease, Optional.empty(), scratch), toStart, forStep);
     if (usual.openClFailure().isEmpty()) {
-      devices.clearQuarantine(device.name(), Quarantine.Cause.FAULT);
+      devices.clearQuarantine(fullName(device), Quarantine.Cause.FAULT);
       return new Diagnosis(
           device,
           Result.OK,
@@ -108,18 +112,10 @@ final class Doctor {
           Optional.of(usual.sharing()),
           remember(device, usual.sharing()));
     }
-    ProcessBuilder again = child(lease, Way.BARE, scratch);
-    List<String> tuning = setUp.plain(again.environment(), scratch);
-    Duration patience = forStep.compareTo(SHORTEST_HANG) > 0 ? forStep : SHORTEST_HANG;
-    Verdict verdict =
-        Verdict.of(
-            endpoint.driver(),
-            usual.openClFailure().get(),
-            TrialProcess.run(again, toStart, patience).openClFailure(),
-            tuning,
-            setUp.handicap(device, scratch));
+    Verdict verdict = tryBare(lease, usual, occupied, scratch);
     if (verdict.result() == Result.FAULTY) {
-      devices.quarantine(device.name(), new Quarantine(Quarantine.Cause.FAULT, verdict.finding()));
+      devices.quarantine(
+          fullName(device), new Quarantine(Quarantine.Cause.FAULT, verdict.finding()));
     }
     return new Diagnosis(
         device,
@@ -130,6 +126,35 @@ final class Doctor {
         Optional.empty(),
         Optional.empty(),
         Optional.of(verdict.advice()));
+  }
+
+  /**
+   * A device is faulty only if it fails in each driver through which the first try may have gone.
+   */
+  private Verdict tryBare(Lease lease, ChildReport usual, boolean occupied, Path scratch)
+      throws IOException, InterruptedException {
+    Duration patience = forStep.compareTo(SHORTEST_HANG) > 0 ? forStep : SHORTEST_HANG;
+    Verdict verdict = null;
+    for (String driver : usual.drivers(lease.device())) {
+      ProcessBuilder again = child(lease, Optional.of(driver), scratch);
+      List<String> tuning = setUp.plain(again.environment(), scratch);
+      Optional<TrialFailure> bare = TrialProcess.run(again, toStart, patience).openClFailure();
+      boolean keptOut =
+          occupied
+              && bare.filter(failure -> failure.kind() == TrialFailure.Kind.REFUSED).isPresent();
+      Optional<String> handicap =
+          keptOut ? Optional.of(OCCUPIED) : setUp.handicap(lease.device(), scratch);
+      verdict = Verdict.of(driver, usual.openClFailure().orElseThrow(), bare, tuning, handicap);
+      if (verdict.result() != Result.FAULTY) {
+        break;
+      }
+    }
+    return requireNonNull(verdict);
+  }
+
+  /** Returns a name that no device of another type has. */
+  static String fullName(Device device) {
+    return device.type() + "/" + device.name();
   }
 
   /** Keeps hosts from sharing where it failed, and returns advice on that. */
@@ -153,8 +178,9 @@ final class Doctor {
         .map(why -> "frames are copied until the driver changes, or doctor sees sharing work");
   }
 
-  private ProcessBuilder child(Lease lease, Way way, Path scratch) {
-    ProcessBuilder child = lease.applyTo(TrialProcess.command(way, lease.device().type(), scratch));
+  private ProcessBuilder child(Lease lease, Optional<String> bareDriver, Path scratch) {
+    ProcessBuilder child =
+        lease.applyTo(DeviceTrial.command(lease.device().type(), bareDriver, scratch));
     child.environment().put("RIGBAY_CACHE", settings.cacheFolder().toString());
     settings
         .get("rigbay.config")

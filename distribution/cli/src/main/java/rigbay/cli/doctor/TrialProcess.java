@@ -4,11 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -18,7 +14,6 @@ import rigbay.api.Durations;
 import rigbay.cli.doctor.TrialFailure.Kind;
 import rigbay.internal.time.AwakeClock;
 import rigbay.os.ChildJvm;
-import rigbay.os.Os;
 
 /** Runs a {@link DeviceTrial}, listens to it, and sees to it that it ends. */
 final class TrialProcess {
@@ -37,15 +32,6 @@ final class TrialProcess {
 
   private TrialProcess(Process process) {
     this.process = process;
-  }
-
-  /** Returns the command, with this JVM's own options. Its temporary files go to {@code folder}. */
-  static ProcessBuilder command(DeviceTrial.Way way, String type, Path folder) {
-    List<String> options =
-        new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    options.addAll(List.of(Os.CURRENT.crashOption(), "-Djava.io.tmpdir=" + folder));
-    return ChildJvm.command(
-        options, System.getProperty("java.class.path"), DeviceTrial.class, way.name(), type);
   }
 
   /** Returns an account that is over, from a child that has gone. */

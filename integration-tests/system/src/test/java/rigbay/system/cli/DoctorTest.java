@@ -14,6 +14,7 @@ import rigbay.simulator.Fault;
 import rigbay.simulator.Machine;
 import rigbay.simulator.Platform;
 import rigbay.simulator.Stage;
+import rigbay.simulator.Use;
 import rigbay.system.Child;
 import rigbay.system.Sandbox;
 import rigbay.system.swap.Lamps;
@@ -156,6 +157,78 @@ class DoctorTest extends CommandTest {
   }
 
   @Test
+  void aCardThatRefusesWhileAStrangerUsesItIsNotQuarantined() throws Exception {
+    long stranger = box.start(List.of("sleep", "600")).process().pid();
+    simulated()
+        .driver("nvidia", Platform.nvidia(FIRST))
+        .cuda(FIRST)
+        .nvml(new Use(FIRST, 80, 61, Map.of(stranger, 1L << 30)))
+        .faults("nvidia", Fault.error(Stage.CONTEXT, -2));
+
+    assertThat(failsWithoutQuarantine().getString("advice")).contains("no lease is using the card");
+  }
+
+  @Test
+  void theSecondTryIsOfTheDriverThatHostsUse() throws Exception {
+    Card card = Card.amd(1);
+    box.environment().put("RUSTICL_ENABLE", "radeonsi");
+    Machine machine =
+        simulated()
+            .driver("mesa", Platform.rusticl(card.underMesa()))
+            .driver("rocm", Platform.amd(card));
+    for (Fault fault : List.of(Fault.wrongResults(), Fault.error(Stage.CONTEXT, -2))) {
+      machine.faults("rocm", fault);
+
+      JsonObject found = devices(box.rigbay("doctor", "--json").exits(1)).get("gpu0");
+
+      assertThat(found).containsEntry("result", "faulty");
+      assertThat(found.getString("finding")).startsWith("rocm.icd failed");
+    }
+  }
+
+  @Test
+  void aNameThatTwoTypesHaveIsNoHindrance() throws Exception {
+    simulated().driver("nvidia", Platform.nvidia(FIRST)).faults("nvidia", Fault.wrongResults());
+    configure(
+        "[device_type_definitions.dongle]\n[devices.dongle.main]\n[devices.gpu.main]\npci = '%s'\n"
+            .formatted(FIRST.pci()));
+
+    assertThat(box.rigbay("doctor").exits(1).out())
+        .contains(": faulty", "main: skipped")
+        .containsOnlyOnce("for this fault");
+    assertThat(plainError(box.rigbay("quarantine", "clear", "main").exits(2)))
+        .contains("TYPE/main");
+    assertThat(box.rigbay("quarantine", "clear", "gpu/main").exits(0).out())
+        .startsWith("gpu/main is no longer quarantined");
+  }
+
+  @Test
+  void aPassOnOnePartEndsNoQuarantineOfTheWholeCard() throws Exception {
+    Card whole = Card.intel(1);
+    Machine machine = simulated().driver("intel", Platform.intel(whole));
+    machine.faults("intel", Fault.wrongResults());
+    box.rigbay("doctor").exits(1);
+    machine.driver("intel", Platform.intel(whole.tile(0), whole.tile(1))).faults("intel");
+
+    box.rigbay("doctor").exits(0);
+
+    assertThat(states()).containsExactly("quarantined", "quarantined");
+    box.rigbay("quarantine", "clear", "gpu0").exits(0);
+    assertThat(states()).containsExactly("free", "free");
+  }
+
+  @Test
+  void clearingAMissingCardDoesNotDenyItsQuarantine() throws Exception {
+    Machine machine = simulated().driver("nvidia", Platform.nvidia(FIRST, SECOND));
+    configure("[devices.gpu.pulled]\npci = '%s'\n".formatted(FIRST.pci()));
+    box.rigbay("quarantine", "add", "pulled").exits(0);
+    machine.driver("nvidia", Platform.nvidia(SECOND));
+
+    assertThat(box.rigbay("quarantine", "clear", "pulled").exits(0).out())
+        .startsWith("pulled has no quarantine now, but is missing");
+  }
+
+  @Test
   void aRejectedPluginIsNoFaultWhateverItsWords() throws Exception {
     simulated().driver("nvidia", Platform.nvidia(FIRST));
     Lamps.jar("1.0.0", "complains", "").writeTo(box.folder().resolve("plugins/lamp.jar"));
@@ -167,15 +240,18 @@ class DoctorTest extends CommandTest {
   void aDriverThatHangsInDiscoveryIsAFault() throws Exception {
     simulated().driver("nvidia", Platform.nvidia(FIRST)).faults("nvidia", Fault.hang(Stage.LIST));
     // With no device the status is another, and a declared one has no probe that could be late.
-    String dongle = "[device_type_definitions.dongle]\n[devices.dongle.one]\n";
-    Path config = Files.writeString(box.folder().resolve("config.toml"), dongle);
-    box.environment().put("RIGBAY_CONFIG", config.toString());
+    configure("[device_type_definitions.dongle]\n[devices.dongle.one]\n");
     box.environment().put("RIGBAY_PROBE_TIMEOUT", "10s");
 
     Child doctor = box.rigbay("doctor", "--json").exits(1);
 
     assertThat(doctor.err()).contains("nvidia.icd", "no answer in 10 s");
     assertThat(column(devices(doctor), "result")).doesNotContain("faulty", "failed");
+  }
+
+  private void configure(String text) throws Exception {
+    Path config = Files.writeString(box.folder().resolve("config.toml"), text);
+    box.environment().put("RIGBAY_CONFIG", config.toString());
   }
 
   private JsonObject failsWithoutQuarantine() throws Exception {

@@ -1,18 +1,16 @@
 package rigbay.cli.doctor.steering;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import rigbay.api.Durations;
+import rigbay.cli.session.OwnJvm;
 import rigbay.internal.time.AwakeClock;
 import rigbay.os.ChildJvm;
-import rigbay.os.Os;
 
 /** A running {@link ListingChild}. What it prints is dropped, as that could hold anything. */
 final class ListingProcess implements AutoCloseable {
@@ -30,16 +28,8 @@ final class ListingProcess implements AutoCloseable {
     this.runtime = runtime;
     this.driver = driver;
     folder = Files.createTempDirectory(scratch, "child");
-    List<String> options =
-        new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    options.addAll(List.of(Os.CURRENT.crashOption(), "-Djava.io.tmpdir=" + folder));
     ProcessBuilder command =
-        ChildJvm.command(
-            options,
-            System.getProperty("java.class.path"),
-            ListingChild.class,
-            runtime.name(),
-            folder.toString());
+        OwnJvm.command(folder, ListingChild.class, runtime.name(), folder.toString());
     process = job.apply(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
   }
 
