@@ -20,6 +20,7 @@ need_test_tools() {
   need_file "$libraries/libXrandr.so.2" libxrandr2
   need_file "$libraries/libXcursor.so.1" libxcursor1
   need_file "$libraries/libXi.so.6" libxi6
+  need_file /usr/share/i18n/locales/en_US locales
   need_command clinfo clinfo
   need_command Xvfb xvfb
   need_command shellcheck shellcheck

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define ASCII "ANSI_X3.4-1968"
+
 /* It has another ending once an upgrade has replaced this program, and still names its folder. */
 char *own_path(void) {
   char self[PATH_MAX] = "";
@@ -28,13 +30,19 @@ static char *java_script(void) {
 
 /* In an ASCII locale, or one that is not installed, a JVM cannot name a file such as "café.toml". */
 static void widen_ascii_locale(void) {
-  if (!setlocale(LC_ALL, "") || strcmp(nl_langinfo(CODESET), "ANSI_X3.4-1968") == 0) {
+  if (!setlocale(LC_ALL, "") || strcmp(nl_langinfo(CODESET), ASCII) == 0) {
     if (setlocale(LC_ALL, "C.UTF-8")) {
       setenv("LC_ALL", "C.UTF-8", 1);
     } else if (setlocale(LC_ALL, "en_US.UTF-8")) {
       setenv("LC_ALL", "en_US.UTF-8", 1);
     }
   }
+}
+
+const char *java_encoding(void) {
+  locale_t own = newlocale(LC_ALL_MASK, "", (locale_t) 0);
+  const char *name = own ? nl_langinfo_l(CODESET, own) : ASCII;
+  return strcmp(name, ASCII) == 0 ? "UTF-8" : name;
 }
 
 static size_t length(char **words) {

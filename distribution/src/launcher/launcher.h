@@ -123,6 +123,8 @@ void query_service(char **arguments);
 /* java.c */
 char *own_path(void);
 _Noreturn void become_java(char **options, char **arguments);
+/* Returns the encoding in which that JVM would read its arguments. */
+const char *java_encoding(void);
 
 /* plan.c */
 bool add_step(struct plan *plan, const char *step, char **arguments, struct inbox *inbox);

@@ -97,10 +97,23 @@ static void add_device_access(struct fields *request, const char *folder) {
   }
 }
 
+static bool is_ascii(const char *text) {
+  while (*text && !(*text & 0x80)) {
+    text++;
+  }
+  return !*text;
+}
+
 bool send_request(int service, char **arguments) {
   struct fields request = {0};
+  bool ascii = true;
   for (; *arguments; arguments++) {
     add_field(&request, "argument=", *arguments);
+    ascii = ascii && is_ascii(*arguments);
+  }
+  /* Loading a locale takes time. */
+  if (!ascii) {
+    add_field(&request, "encoding=", java_encoding());
   }
   for (char **variable = environ; *variable; variable++) {
     add_field(&request, "variable=", *variable);

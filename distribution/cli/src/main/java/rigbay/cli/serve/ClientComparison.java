@@ -75,6 +75,9 @@ final class ClientComparison {
         return Optional.of("only one of the two may open " + node.getKey());
       }
     }
+    if (!request.encoding().stream().allMatch(System.getProperty("native.encoding")::equals)) {
+      return Optional.of("the command's text is in another encoding");
+    }
     Map<String, String> theirs = request.environment();
     if (theirs.containsKey("RIGBAY_LOG")) {
       return Optional.of("RIGBAY_LOG asks for the command's own log");

@@ -1,11 +1,15 @@
 package rigbay.cli.serve;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -98,10 +102,16 @@ final class CommandService implements AutoCloseable {
     }
   }
 
+  /** Tells each client how many are ahead of it, by priority and then by arrival. */
   private synchronized void beat() {
     int ahead = 0;
-    for (Conversation each : open) {
-      each.launcher().beat(ahead++);
+    for (List<Conversation> equals :
+        open.stream()
+            .collect(groupingBy(each -> -each.priority(), TreeMap::new, toList()))
+            .values()) {
+      for (Conversation each : equals) {
+        each.launcher().beat(ahead++);
+      }
     }
   }
 

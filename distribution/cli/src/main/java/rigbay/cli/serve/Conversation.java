@@ -32,6 +32,7 @@ final class Conversation implements Invocation {
   private final Inbox inbox;
   private final long pid;
   private final Thread thread = Thread.currentThread();
+  private volatile int priority;
   private @Nullable Client client;
   private @Nullable CompletableFuture<Void> listening;
 
@@ -70,6 +71,11 @@ final class Conversation implements Invocation {
       }
       Thread.interrupted();
     }
+  }
+
+  /** Returns that with which it waits, or else zero. */
+  int priority() {
+    return priority;
   }
 
   /** Has the client go on alone. */
@@ -125,7 +131,14 @@ final class Conversation implements Invocation {
   }
 
   @Override
-  public void waits() {
+  public boolean mayFindOtherTools() {
+    List<String> own = List.of(System.getenv().getOrDefault("PATH", "").split(":", -1));
+    return !own.containsAll(List.of(environment().getOrDefault("PATH", "").split(":", -1)));
+  }
+
+  @Override
+  public void waits(int priority) {
+    this.priority = priority;
     launcher.flush();
     if (listening == null) {
       listening = CompletableFuture.runAsync(this::endWithClient, service.threads());

@@ -40,6 +40,9 @@ public final class DevicePlaces {
         }
       }
     } catch (RigbayException e) {
+      if (session.invocation().filter(Invocation::mayFindOtherTools).isPresent()) {
+        throw e;
+      }
       session.terminal().warn("NUMA nodes and CPUs are not shown: " + e.getMessage());
     }
     return places;

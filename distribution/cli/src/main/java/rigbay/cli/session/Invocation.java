@@ -2,6 +2,7 @@ package rigbay.cli.session;
 
 import java.io.File;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,8 +30,13 @@ public interface Invocation {
 
   Devices devices(Session session) throws InterruptedException;
 
+  /** Returns whether it may find a program that this process does not. */
+  default boolean mayFindOtherTools() {
+    return false;
+  }
+
   /** Is told that the command is about to wait for devices. */
-  default void waits() {
+  default void waits(int priority) {
     launcher().flush();
   }
 
@@ -52,7 +58,10 @@ public interface Invocation {
 
     @Override
     public Map<String, String> environment() {
-      return Os.CURRENT.environment();
+      Map<String, String> own = new HashMap<>(Os.CURRENT.environment());
+      // libexec/start-java adds these, and the job does not get them.
+      own.computeIfPresent("PATH", (name, path) -> path.replaceFirst(":/usr/bin:/bin$", ""));
+      return own;
     }
 
     @Override

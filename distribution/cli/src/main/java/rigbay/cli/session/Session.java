@@ -139,7 +139,7 @@ public final class Session implements AutoCloseable {
     } catch (BusyException e) {
       terminal.warn("waiting for " + request + ": " + e.getMessage());
       if (invocation != null) {
-        invocation.waits();
+        invocation.waits(request.priority());
       }
       return devices().lease(request);
     }

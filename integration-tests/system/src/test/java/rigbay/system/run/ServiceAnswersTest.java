@@ -98,6 +98,31 @@ class ServiceAnswersTest extends ServedFixture {
   }
 
   @Test
+  void itDeclinesTextInAnotherEncodingThanItsOwn() throws Exception {
+    bash("localedef -i en_US -f ISO-8859-1 ./latin").exits(0);
+    String latin = "LOCPATH=$PWD LC_ALL=latin";
+
+    assertDeclined(job(latin, "--label $'caf\\351'"), "another encoding", 0);
+    assertThat(job(latin, "--label cafe").exits(0).err()).contains(ANSWERED);
+    assertThat(job("LC_ALL=C", "--label café").exits(0).err()).contains(ANSWERED);
+    assertThat(bash("rigbay history").exits(0).out().split("café", -1)).hasSize(3);
+  }
+
+  @Test
+  void aToolThatFailsItIsTriedFromTheCommandsOwnPath() throws Exception {
+    bash("mkdir broken; ln -s /bin/false broken/lstopo-no-graphics").exits(0);
+    service.kill();
+    sandbox.environment().remove("RIGBAY_TOPOLOGY");
+    String path = sandbox.environment().get("PATH");
+    sandbox.environment().put("PATH", sandbox.work().resolve("broken") + ":" + path);
+    service = sandbox.serve();
+
+    assertThat(bash("rigbay devices").exits(0).err()).contains("NUMA nodes and CPUs are not shown");
+    sandbox.environment().put("PATH", "/a/module/bin:" + path);
+    assertThat(bash("rigbay devices").exits(0).err()).isEmpty();
+  }
+
+  @Test
   void itDeclinesACommandWithOtherDriversSettingsOrFiles() throws Exception {
     bash("mkdir empty; echo \"[devices.gpu.mine]\npci = '%s'\" > other.toml; cp -a '%s' copy"
             .formatted(CARDS[1].pci(), Sandbox.HOME))

@@ -112,10 +112,11 @@ class ServiceWaitersTest extends ServedFixture {
   void theWaitersOfADeadServiceStartTheirJavasInTheirOrderAndNotAtOnce() throws Exception {
     holder("--device gpu:2");
     List<Child> waiting = new ArrayList<>();
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 8; i++) {
       waiting.add(waiter("job", ""));
     }
-    Path io = Path.of("/proc/" + waiting.get(4).process().pid() + "/schedstat");
+    waiting.add(0, waiter("urgent", "--priority 5"));
+    Path io = Path.of("/proc/" + waiting.get(0).process().pid() + "/schedstat");
     for (int beats = 0; beats < 3; beats++) {
       String before = Files.readString(io);
       Child.eventually("a beat", () -> !Files.readString(io).equals(before));
@@ -124,12 +125,13 @@ class ServiceWaitersTest extends ServedFixture {
     service.kill();
 
     List<Instant> starts = new ArrayList<>();
-    for (Child each : List.of(waiting.get(0), waiting.get(4))) {
+    for (Child each : List.of(waiting.get(0), waiting.get(4), waiting.get(8))) {
       Child.eventually("its Java", () -> hasSeatInOwnJava(each));
       starts.add(
           each.process().children().findFirst().orElseThrow().info().startInstant().orElseThrow());
     }
     assertThat(starts.get(1)).isAfter(starts.get(0).plusMillis(500));
+    assertThat(starts.get(2)).isAfter(starts.get(1).plusMillis(500));
   }
 
   @Test

@@ -124,6 +124,8 @@ class TransparencyTest extends JobFixture {
 
     holder("--wait 0");
     assertThat(refusal("no-such-program", 127)).doesNotContain("waiting");
+    assertThat(bash("own=$(command -v rigbay); PATH=$PWD $own run --wait 0 -- ls").exits(127).err())
+        .contains("not found");
   }
 
   @Test
