@@ -53,9 +53,14 @@ public record Device(
     return Optional.empty();
   }
 
-  /** Returns whether a text is its name, alone or as {@code TYPE/NAME}. */
+  /** Returns {@code TYPE/NAME}, which no device of another type has. */
+  public String fullName() {
+    return type + "/" + name;
+  }
+
+  /** Returns whether a text is its name or its full name. */
   public boolean isCalled(String text) {
-    return text.equals(name) || text.equals(type + "/" + name);
+    return text.equals(name) || text.equals(fullName());
   }
 
   /** Returns this device under another name. */

@@ -73,7 +73,7 @@ public final class OperatorCommands {
     }
     var listing = new ShellTable("No device is offered.", "DRAINED", "STILL HELD BY");
     devices.status().devices().stream()
-        .filter(each -> chosen.contains(each.device().name()))
+        .filter(each -> chosen.stream().anyMatch(each.device()::isCalled))
         .forEach(
             each ->
                 listing.row(

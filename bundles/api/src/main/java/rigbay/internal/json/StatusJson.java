@@ -106,7 +106,7 @@ public final class StatusJson {
   private static Map<String, Object> device(DeviceStatus status, Map<String, Place> places) {
     Device device = status.device();
     Map<String, Object> json = identity(device);
-    Place place = places.get(device.name());
+    Place place = places.get(device.fullName());
     if (place != null) {
       json.put("numa_nodes", place.numaNodes());
       json.put("cpus", place.cpus().toString());

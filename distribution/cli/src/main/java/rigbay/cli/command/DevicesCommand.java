@@ -63,7 +63,7 @@ final class DevicesCommand implements Subcommand {
     var tags = new Table("DEVICE", "TAG", "VALUE", "ORIGIN");
     for (DeviceStatus each : status.devices()) {
       Device device = each.device();
-      Place place = places.get(device.name());
+      Place place = places.get(device.fullName());
       var note = new StringJoiner("; ");
       each.reason().ifPresent(note::add);
       each.holder().ifPresent(holder -> note.add("held by " + holder.caller()));

@@ -75,8 +75,8 @@ final class QuarantineCommand {
       String why = " (" + before.reason().orElse("") + ")";
       return switch (before.state()) {
         case QUARANTINED -> " is no longer quarantined" + why;
-        // That state hides a quarantine.
-        case MISSING -> " has no quarantine now, but is missing" + why;
+        // A quarantine is kept under the card's identity, which only its driver can tell.
+        case MISSING -> " is missing" + why + "; if it was quarantined, clear it once it is back";
         default -> " was not quarantined";
       };
     }

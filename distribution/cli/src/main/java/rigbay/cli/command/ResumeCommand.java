@@ -24,12 +24,13 @@ final class ResumeCommand implements Subcommand {
     List<String> resumed = session.devices().resume(names);
     for (DeviceStatus each : session.devices().status().devices()) {
       String name = each.device().name();
-      String deed = resumed.contains(name) ? " is resumed" : " was not drained";
+      String deed =
+          resumed.stream().anyMatch(each.device()::isCalled) ? " is resumed" : " was not drained";
       String rest =
           each.reason()
               .map(why -> ", but is " + StatusJson.word(each.state()) + ": " + why)
               .orElse("");
-      if (names.contains(name)) {
+      if (names.stream().anyMatch(each.device()::isCalled)) {
         session.terminal().out(Terminal.oneLine(name + deed + rest));
       }
     }

@@ -114,14 +114,9 @@ final class ChildReport {
 
   /** Returns the driver that it used, or if it ended too soon to tell, each that it may have. */
   List<String> drivers(Device device) {
-    String words = failure.map(TrialFailure::detail).orElse("");
     List<Endpoint> all =
         device.endpoints().stream().filter(each -> each.api().equals(OpenCl.API.name())).toList();
-    List<Endpoint> named =
-        all.stream()
-            .filter(
-                each -> each.platform().equals(platform) || words.contains(each.driver() + ": "))
-            .toList();
+    List<Endpoint> named = all.stream().filter(each -> each.platform().equals(platform)).toList();
     return (named.isEmpty() ? all : named).stream().map(Endpoint::driver).distinct().toList();
   }
 

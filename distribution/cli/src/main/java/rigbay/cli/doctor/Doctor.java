@@ -1,11 +1,10 @@
 package rigbay.cli.doctor;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +36,8 @@ final class Doctor {
 
   /** A sound card refuses once it is full, or in an exclusive mode has a process. */
   private static final String OCCUPIED =
-      "a program with no lease is using the card, as 'rigbay status' shows; end it, and run doctor"
-          + " again";
+      "the card is in use with no lease, which may be the cause; end what 'rigbay status' shows"
+          + " there and run doctor again, or else quarantine it yourself";
 
   private final Devices devices;
   private final Settings settings;
@@ -79,10 +78,11 @@ final class Doctor {
             .includingQuarantined()
             .waitAtMost(Duration.ZERO)
             .forProgram("rigbay doctor");
+    boolean occupied = isOccupied(device);
     try (Lease lease = devices.lease(request)) {
       Path scratch = Files.createTempDirectory("rigbay-doctor");
       try {
-        return examine(lease, status.usage().filter(Usage::unleased).isPresent(), scratch);
+        return examine(lease, occupied, scratch);
       } finally {
         FileTree.delete(scratch.toFile());
       }
@@ -101,7 +101,7 @@ final class Doctor {
     Device device = lease.device();
     ChildReport usual = TrialProcess.run(child(lease, Optional.empty(), scratch), toStart, forStep);
     if (usual.openClFailure().isEmpty()) {
-      devices.clearQuarantine(fullName(device), Quarantine.Cause.FAULT);
+      devices.clearQuarantine(device.fullName(), Quarantine.Cause.FAULT);
       return new Diagnosis(
           device,
           Result.OK,
@@ -115,7 +115,7 @@ final class Doctor {
     Verdict verdict = tryBare(lease, usual, occupied, scratch);
     if (verdict.result() == Result.FAULTY) {
       devices.quarantine(
-          fullName(device), new Quarantine(Quarantine.Cause.FAULT, verdict.finding()));
+          device.fullName(), new Quarantine(Quarantine.Cause.FAULT, verdict.finding()));
     }
     return new Diagnosis(
         device,
@@ -128,33 +128,41 @@ final class Doctor {
         Optional.of(verdict.advice()));
   }
 
-  /**
-   * A device is faulty only if it fails in each driver through which the first try may have gone.
-   */
+  /** Of several drivers that the first try may have used, it was one that fails as that did. */
   private Verdict tryBare(Lease lease, ChildReport usual, boolean occupied, Path scratch)
       throws IOException, InterruptedException {
     Duration patience = forStep.compareTo(SHORTEST_HANG) > 0 ? forStep : SHORTEST_HANG;
-    Verdict verdict = null;
+    TrialFailure first = usual.openClFailure().orElseThrow();
+    List<Verdict> unlike = new ArrayList<>();
     for (String driver : usual.drivers(lease.device())) {
       ProcessBuilder again = child(lease, Optional.of(driver), scratch);
       List<String> tuning = setUp.plain(again.environment(), scratch);
       Optional<TrialFailure> bare = TrialProcess.run(again, toStart, patience).openClFailure();
-      boolean keptOut =
-          occupied
-              && bare.filter(failure -> failure.kind() == TrialFailure.Kind.REFUSED).isPresent();
       Optional<String> handicap =
-          keptOut ? Optional.of(OCCUPIED) : setUp.handicap(lease.device(), scratch);
-      verdict = Verdict.of(driver, usual.openClFailure().orElseThrow(), bare, tuning, handicap);
-      if (verdict.result() != Result.FAULTY) {
-        break;
+          setUp
+              .handicap(lease.device(), scratch)
+              .or(
+                  () ->
+                      bare.filter(it -> occupied && it.kind() == TrialFailure.Kind.REFUSED)
+                          .map(it -> OCCUPIED));
+      Verdict verdict = Verdict.of(driver, first, bare, tuning, handicap);
+      if (bare.filter(first::isLike).isPresent()) {
+        return verdict;
       }
+      unlike.add(verdict);
     }
-    return requireNonNull(verdict);
+    return unlike.stream()
+        .filter(verdict -> verdict.result() != Result.FAULTY)
+        .findFirst()
+        .orElse(unlike.get(0));
   }
 
-  /** Returns a name that no device of another type has. */
-  static String fullName(Device device) {
-    return device.type() + "/" + device.name();
+  /** Returns whether a device is in use with no lease. */
+  private boolean isOccupied(Device device) throws InterruptedException {
+    return devices.statusWithUsage().devices().stream()
+        .filter(each -> each.device().isCalled(device.fullName()))
+        .flatMap(each -> each.usage().stream())
+        .anyMatch(Usage::unleased);
   }
 
   /** Keeps hosts from sharing where it failed, and returns advice on that. */

@@ -57,7 +57,7 @@ final class DoctorCommand implements Subcommand {
     Devices devices = session.devices();
     // Whoever runs this has often just mended something.
     devices.refresh();
-    Status before = steering ? devices.status() : devices.statusWithUsage();
+    Status before = devices.status();
     var doctor = new Doctor(session.rigbay());
     // Other problems, such as a driver for cards that the machine lacks, are common and harmless.
     boolean bad = !Problem.messages(devices.problems(), Problem.Kind.BROKEN_DRIVER).isEmpty();
@@ -103,7 +103,7 @@ final class DoctorCommand implements Subcommand {
 
   private static Optional<String> quarantine(Devices devices, Device device) {
     return devices.status().devices().stream()
-        .filter(each -> each.device().isCalled(Doctor.fullName(device)))
+        .filter(each -> each.device().isCalled(device.fullName()))
         .filter(each -> each.state() == DeviceStatus.State.QUARANTINED)
         .findFirst()
         .map(each -> each.reason().orElse(""));

@@ -19,6 +19,10 @@ record TrialFailure(TrialStep step, Kind kind, String detail) {
     return kind != Kind.OTHER && step != TrialStep.STARTING;
   }
 
+  boolean isLike(TrialFailure other) {
+    return step == other.step && kind == other.kind;
+  }
+
   @Override
   public String toString() {
     return "while " + step + ": " + detail;

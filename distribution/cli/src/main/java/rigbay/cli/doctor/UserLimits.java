@@ -9,11 +9,13 @@ import java.util.regex.Pattern;
 
 /** The kernel's limits on this process, under which a JVM may start and a sound driver fail. */
 final class UserLimits {
-  /** Any limit to memory, as drivers reserve far more than they use; a count below 1,000. */
+  /** Any limit to memory, as drivers reserve far more than they use; fewer than 1,000 files. */
   private static final Pattern TIGHT =
       Pattern.compile(
-          "Max (?:(address space|data size|file size) +\\d+|(processes|open files) +\\d{1,3}) .*");
+          "Max (?:(address space|data size|file size) +\\d+|(open files) +\\d{1,3}) .*");
 
+  private static final Pattern PROCESSES = Pattern.compile("Max processes +(\\d{1,18}) .*");
+  private static final Pattern THREADS = Pattern.compile("/(\\d+)");
   private static final Pattern GROUP = Pattern.compile("\\d+:(pids|):/(.*)");
   private static final long ROOM_FOR_THREADS = 256;
 
@@ -26,6 +28,11 @@ final class UserLimits {
       if (limit.matches()) {
         String what = limit.group(1) != null ? limit.group(1) : "number of " + limit.group(2);
         return Optional.of("your " + what + " is limited; lift that with ulimit");
+      }
+      var processes = PROCESSES.matcher(line);
+      if (processes.matches()
+          && Long.parseLong(processes.group(1)) - threads(root) < ROOM_FOR_THREADS) {
+        return Optional.of("your number of processes is limited; lift that with ulimit");
       }
     }
     for (String line : lines(root.resolve("proc/self/cgroup"))) {
@@ -42,6 +49,12 @@ final class UserLimits {
       }
     }
     return Optional.empty();
+  }
+
+  /** The limit counts all the user's threads, which are at most the machine's. */
+  private static long threads(Path root) throws IOException {
+    var all = THREADS.matcher(String.join("", lines(root.resolve("proc/loadavg"))));
+    return all.find() ? Long.parseLong(all.group(1)) : 0;
   }
 
   private static boolean isNearlyFull(Path group) throws IOException {

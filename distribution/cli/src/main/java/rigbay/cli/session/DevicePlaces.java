@@ -24,7 +24,7 @@ public final class DevicePlaces {
         .orElseThrow(() -> new RigbayException("the plugin rigbay-locality is not installed"));
   }
 
-  /** Returns the known places by device name. A failure costs only them, and a warning. */
+  /** Returns the known places by full name. A failure costs only them, and a warning. */
   public static Map<String, Place> of(Status status, Session session) throws InterruptedException {
     Map<String, Place> places = new HashMap<>();
     try {
@@ -36,7 +36,7 @@ public final class DevicePlaces {
               .get()
               .machine()
               .placeOf(device)
-              .ifPresent(place -> places.put(device.name(), place));
+              .ifPresent(place -> places.put(device.fullName(), place));
         }
       }
     } catch (RigbayException e) {

@@ -56,6 +56,15 @@ class UserSetUpTest {
   }
 
   @Test
+  void threadsThatRunAlreadyCountAgainstTheLimitToProcesses() throws IOException {
+    Path own = Files.createDirectories(root.resolve("proc/self"));
+    Files.writeString(own.resolve("limits"), "Max processes    4096    4096    processes\n");
+    Files.writeString(root.resolve("proc/loadavg"), "0.10 0.20 0.30 2/4000 77\n");
+
+    assertThat(handicap("gpu", "")).get().asString().contains("processes");
+  }
+
+  @Test
   void aControlGroupWithFewThreadsLeftIsAHandicapToThoseBelowIt() throws IOException {
     Path own = Files.createDirectories(root.resolve("proc/self")).resolve("cgroup");
     for (String controller : List.of("", "pids")) {

@@ -165,7 +165,7 @@ class DoctorTest extends CommandTest {
         .nvml(new Use(FIRST, 80, 61, Map.of(stranger, 1L << 30)))
         .faults("nvidia", Fault.error(Stage.CONTEXT, -2));
 
-    assertThat(failsWithoutQuarantine().getString("advice")).contains("no lease is using the card");
+    assertThat(failsWithoutQuarantine().getString("advice")).contains("in use with no lease");
   }
 
   @Test
@@ -176,7 +176,7 @@ class DoctorTest extends CommandTest {
         simulated()
             .driver("mesa", Platform.rusticl(card.underMesa()))
             .driver("rocm", Platform.amd(card));
-    for (Fault fault : List.of(Fault.wrongResults(), Fault.error(Stage.CONTEXT, -2))) {
+    for (Fault fault : List.of(Fault.wrongResults(), Fault.crash(Stage.CONTEXT))) {
       machine.faults("rocm", fault);
 
       JsonObject found = devices(box.rigbay("doctor", "--json").exits(1)).get("gpu0");
@@ -200,6 +200,8 @@ class DoctorTest extends CommandTest {
         .contains("TYPE/main");
     assertThat(box.rigbay("quarantine", "clear", "gpu/main").exits(0).out())
         .startsWith("gpu/main is no longer quarantined");
+    box.rigbay("drain", "gpu/main").exits(0);
+    assertThat(box.rigbay("resume", "gpu/main").exits(0).out()).isEqualTo("main is resumed\n");
   }
 
   @Test
@@ -225,7 +227,10 @@ class DoctorTest extends CommandTest {
     machine.driver("nvidia", Platform.nvidia(SECOND));
 
     assertThat(box.rigbay("quarantine", "clear", "pulled").exits(0).out())
-        .startsWith("pulled has no quarantine now, but is missing");
+        .startsWith("pulled is missing");
+    machine.driver("nvidia", Platform.nvidia(FIRST, SECOND));
+    assertThat(box.rigbay("quarantine", "clear", "pulled").exits(0).out())
+        .startsWith("pulled is no longer quarantined");
   }
 
   @Test
