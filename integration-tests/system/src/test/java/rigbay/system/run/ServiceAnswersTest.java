@@ -166,7 +166,7 @@ class ServiceAnswersTest extends ServedFixture {
             exec unshare -m bash -ec '%s; rigbay serve --no-web 2> log &
               until grep -q answering log; do sleep 0.1; done
               rigbay run --verbose true
-              setpriv --bounding-set -dac_override rigbay run --verbose true; kill $!'
+              setpriv --bounding-set -dac_override rigbay run --verbose true; kill $!; wait'
             """
                 .formatted(folder));
 
