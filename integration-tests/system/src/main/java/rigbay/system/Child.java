@@ -73,6 +73,17 @@ public final class Child {
     process.getOutputStream().flush();
   }
 
+  /** Stops the process. On a busy machine it runs on after the signal, so this waits for that. */
+  public void suspend() throws Exception {
+    applyTool("kill -STOP");
+    eventually("the stop of " + this, () -> applyTool("ps -L -o state= -p").matches("(T\n)+"));
+  }
+
+  /** Lets a suspended process go on. */
+  public void resume() throws IOException {
+    applyTool("kill -CONT");
+  }
+
   /** Kills the process and those that it started. */
   public void kill() {
     List<ProcessHandle> descendants = process.descendants().toList();
@@ -94,6 +105,11 @@ public final class Child {
   @Override
   public String toString() {
     return "pid " + process.pid() + "\n-- stdout\n" + out() + "-- stderr\n" + err();
+  }
+
+  private String applyTool(String command) throws IOException {
+    Process tool = new ProcessBuilder((command + " " + process.pid()).split(" ")).start();
+    return new String(tool.getInputStream().readAllBytes(), UTF_8);
   }
 
   private static String read(Path file) {

@@ -224,12 +224,12 @@ class HostTest {
     Child holder = box.host(Holds.class, "holder", "cpu", "0").prints("holds");
     Child sleeper = box.host(Holds.class, "sleeper", "cpu", "1h");
     Child.eventually("the waiter", () -> box.rigbay("status").exits(0).out().contains("sleeper"));
-    signal("STOP", sleeper);
+    sleeper.suspend();
     holder.kill();
 
     Child passer = box.host(Holds.class, "passer", "cpu", "1h").prints("holds");
 
-    signal("CONT", sleeper);
+    sleeper.resume();
     assertThat(sleeper.out()).isEmpty();
     passer.tell("");
     sleeper.prints("holds");
@@ -281,9 +281,5 @@ class HostTest {
 
   private Machine machine() throws IOException {
     return new Machine(box.drivers().folder(), box.vendors(), box.environment());
-  }
-
-  private void signal(String name, Child child) throws Exception {
-    box.start(List.of("kill", "-" + name, Long.toString(child.process().pid()))).exits(0);
   }
 }

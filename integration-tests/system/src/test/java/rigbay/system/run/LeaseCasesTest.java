@@ -40,12 +40,11 @@ class LeaseCasesTest extends JobFixture {
     Child suspended = waiter("suspended");
     waiter("second");
     Child third = waiter("third");
-    signal("STOP", suspended.process().pid());
-    Child.eventually("the stop", () -> state(suspended.process().toHandle()) == 'T');
+    suspended.suspend();
 
     holder.tell("");
     third.exits(0);
-    signal("CONT", suspended.process().pid());
+    suspended.resume();
     suspended.exits(0);
     assertThat(sandbox.work().resolve("order")).hasContent("second\nthird\nsuspended");
   }

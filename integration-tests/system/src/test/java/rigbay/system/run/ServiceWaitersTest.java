@@ -41,7 +41,7 @@ class ServiceWaitersTest extends ServedFixture {
     Child holder = holder("--device gpu:2");
     Child stopped = waiter("stopped", "");
     Child later = waiter("later", "");
-    signal("STOP", stopped.process().pid());
+    stopped.suspend();
 
     holder.tell("");
 
@@ -49,7 +49,7 @@ class ServiceWaitersTest extends ServedFixture {
     job("TZ=elsewhere", "--device gpu:2").exits(0);
     assertThat(status().getArray("holders")).isEmpty();
     assertThat(status().getArray("waiters").getObject(0)).containsEntry("suspended", true);
-    signal("CONT", stopped.process().pid());
+    stopped.resume();
     stopped.exits(0);
     assertThat(order()).containsExactly("later", "stopped");
   }
@@ -62,14 +62,14 @@ class ServiceWaitersTest extends ServedFixture {
     List<Child> waiting = new ArrayList<>(List.of(waiter("first", ""), waiter("second", "")));
     Object since = status().getArray("waiters").getObject(0).get("since");
     // So that the first is the last to have a Java.
-    signal("STOP", waiting.get(0).process().pid());
+    waiting.get(0).suspend();
 
     signal(signal, service.process().pid());
 
     waiting.add(
         bash("exec rigbay run --device gpu:2 -- sh -c 'echo third >> order'")
             .prints("waiting for"));
-    signal("CONT", waiting.get(0).process().pid());
+    waiting.get(0).resume();
     Child.eventually("the first's Java", () -> hasSeatInOwnJava(waiting.get(0)));
     Child.eventually("the second's", () -> hasSeatInOwnJava(waiting.get(1)));
     service.kill();
