@@ -80,7 +80,7 @@ public final class Child {
   }
 
   /** Lets a suspended process go on. */
-  public void resume() throws IOException {
+  public void resume() throws IOException, InterruptedException {
     applyTool("kill -CONT");
   }
 
@@ -107,9 +107,13 @@ public final class Child {
     return "pid " + process.pid() + "\n-- stdout\n" + out() + "-- stderr\n" + err();
   }
 
-  private String applyTool(String command) throws IOException {
+  private String applyTool(String command) throws IOException, InterruptedException {
     Process tool = new ProcessBuilder((command + " " + process.pid()).split(" ")).start();
-    return new String(tool.getInputStream().readAllBytes(), UTF_8);
+    var printed = new String(tool.getInputStream().readAllBytes(), UTF_8);
+    if (tool.waitFor() != 0) {
+      throw new AssertionError(command + " failed on " + this);
+    }
+    return printed;
   }
 
   private static String read(Path file) {
