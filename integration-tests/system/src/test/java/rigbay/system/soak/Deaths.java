@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -25,7 +25,8 @@ final class Deaths {
   private final Ledger ledger;
   private final Set<Card> dead = ConcurrentHashMap.newKeySet();
   private final Map<Card, Instant> changed = new ConcurrentHashMap<>();
-  private final ReadWriteLock starting = new ReentrantReadWriteLock(true);
+  private final ReadWriteLock amdDeath = new ReentrantReadWriteLock(true);
+  private final ReadWriteLock amdReturn = new ReentrantReadWriteLock(true);
 
   Deaths(Machine machine, Ledger ledger) {
     this.machine = machine;
@@ -37,11 +38,19 @@ final class Deaths {
   }
 
   /**
-   * Keeps AMD's list as it is while a job starts. Nothing could keep an index right that changes
-   * between the job's start and its renderer's look at the driver.
+   * Starts a job that asks for this card, or for any if it is null, and meanwhile holds back those
+   * turns of AMD's card that could move the job's index. Nothing could keep an index right that
+   * changes between the job's start and its renderer's look at the driver.
+   *
+   * <p>A job may wait minutes for a card that has died, so none holds back its own card's return.
    */
-  Lock steadyIndexes() {
-    return starting.readLock();
+  <T> T withSteadyIndex(Card asked, Callable<T> start) throws Exception {
+    if (asked != null && Rig.NVIDIA.contains(asked)) {
+      return start.call();
+    }
+    return holding(
+        amdDeath.readLock(),
+        Rig.MORTAL_AMD.equals(asked) ? start : () -> holding(amdReturn.readLock(), start));
   }
 
   boolean isDead(Card card) {
@@ -61,15 +70,13 @@ final class Deaths {
     }
   }
 
-  private void amd() throws IOException, InterruptedException {
-    while (!starting.writeLock().tryLock(1, TimeUnit.MINUTES)) {
-      // A job may be waiting for NVIDIA's card, which only this thread can bring back.
-      nvidia();
-    }
+  private void amd() throws IOException {
+    Lock turning = (isDead(Rig.MORTAL_AMD) ? amdReturn : amdDeath).writeLock();
+    turning.lock();
     try {
       turn(Rig.MORTAL_AMD);
     } finally {
-      starting.writeLock().unlock();
+      turning.unlock();
     }
   }
 
@@ -81,5 +88,14 @@ final class Deaths {
     }
     Rig.list(machine, card, !dies);
     ledger.count(dies ? "cards that died" : "cards that came back");
+  }
+
+  private static <T> T holding(Lock lock, Callable<T> work) throws Exception {
+    lock.lock();
+    try {
+      return work.call();
+    } finally {
+      lock.unlock();
+    }
   }
 }

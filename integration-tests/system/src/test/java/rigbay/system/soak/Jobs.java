@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.locks.Lock;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rigbay.simulator.Card;
@@ -114,7 +113,7 @@ final class Jobs {
   private boolean attempt(Victim victim) throws Exception {
     Card asked = random.nextInt(3) == 0 ? null : Rig.CARDS.get(random.nextInt(Rig.CARDS.size()));
     var judge = excuses.watch(asked);
-    Process caller = startAndAwait(victim, asked);
+    Process caller = excuses.deaths().withSteadyIndex(asked, () -> startAndAwait(victim, asked));
     Matcher holding = HOLDING.matcher(said());
     if (!holding.find()) {
       int status = caller.waitFor();
@@ -161,15 +160,9 @@ final class Jobs {
             go.toString(),
             String.valueOf(random.nextBoolean())));
     command.addAll(renderers);
-    Lock steady = excuses.deaths().steadyIndexes();
-    steady.lock();
-    try {
-      Process caller = start(command);
-      Child.eventually("a job to start", () -> said().contains("holding") || !caller.isAlive());
-      return caller;
-    } finally {
-      steady.unlock();
-    }
+    Process caller = start(command);
+    Child.eventually("a job to start", () -> said().contains("holding") || !caller.isAlive());
+    return caller;
   }
 
   private static void strike(Victim victim, Process caller, ProcessHandle job) {

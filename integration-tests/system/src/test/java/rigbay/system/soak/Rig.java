@@ -18,7 +18,7 @@ final class Rig {
   /** Only an index names it and the next, so its death makes the next one's name its own. */
   static final Card MORTAL_AMD = named(Card.amd(5)).withoutRocmId();
 
-  private static final List<Card> NVIDIA =
+  static final List<Card> NVIDIA =
       List.of(MORTAL_NVIDIA, named(Card.nvidia(2)), named(Card.nvidia(4)));
   private static final List<Card> AMD =
       List.of(MORTAL_AMD, named(Card.amd(6)).withoutRocmId(), FLAKY);
