@@ -44,7 +44,7 @@ public final class Child {
   /** Waits for the end, and returns the exit status. */
   public int status() throws InterruptedException {
     if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-      throw new AssertionError("still running: " + this);
+      throw new AssertionError("still running: " + this + "-- main thread\n" + mainThread());
     }
     return process.exitValue();
   }
@@ -105,6 +105,16 @@ public final class Child {
   @Override
   public String toString() {
     return "pid " + process.pid() + "\n-- stdout\n" + out() + "-- stderr\n" + err();
+  }
+
+  /** Returns where the main thread stands, if the process is a JVM that can still say. */
+  private String mainThread() throws InterruptedException {
+    String jstack = Path.of(System.getProperty("java.home"), "bin", "jstack").toString();
+    try {
+      return applyTool("timeout 30 " + jstack).replaceFirst("(?s).*?(\"main\".*?\n)\n.*", "$1");
+    } catch (IOException | AssertionError e) {
+      return "unknown\n";
+    }
   }
 
   private String applyTool(String command) throws IOException, InterruptedException {
