@@ -52,13 +52,31 @@ final class ContainerPlugins {
     for (PluginRevision revision : waiting) {
       JarState.Rejected failure = failed.get(revision);
       if (failure == null || failure.isOutdated(steps.circumstances())) {
-        try {
-          check(revision, occasion);
-          failed.remove(revision);
-          registry.admit(revision);
-        } catch (Rejection rejection) {
-          failed.put(revision, new JarState.Rejected(rejection, steps.circumstances()));
-        }
+        judge(revision, occasion);
+      }
+    }
+  }
+
+  /** A check during which the container stops the bundle says nothing, for it or against it. */
+  private void judge(PluginRevision revision, SwapTrial.Occasion occasion)
+      throws InterruptedException {
+    long circumstances = steps.circumstances();
+    int stops = revision.stops();
+    if (!runs(revision)) {
+      return;
+    }
+    Rejection rejection = null;
+    try {
+      check(revision, occasion);
+    } catch (Rejection e) {
+      rejection = e;
+    }
+    failed.remove(revision);
+    if (runs(revision) && stops == revision.stops()) {
+      if (rejection == null) {
+        registry.admit(revision);
+      } else {
+        failed.put(revision, new JarState.Rejected(rejection, circumstances));
       }
     }
   }

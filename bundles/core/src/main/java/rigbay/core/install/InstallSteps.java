@@ -114,9 +114,12 @@ final class InstallSteps {
   InstallPlan plan() {
     long circumstances = circumstances();
     List<ContainerBundle> container = new ArrayList<>();
+    // The registry hears of an uninstall only some time after the framework has let the bundle go.
     Set<Long> present = new HashSet<>();
+    for (Bundle bundle : runtime.context().getBundles()) {
+      present.add(bundle.getBundleId());
+    }
     for (PluginRevision revision : registry.revisions()) {
-      present.add(revision.bundle().getBundleId());
       if (!revision.isDropped()) {
         container.add(
             new ContainerBundle(
@@ -140,9 +143,11 @@ final class InstallSteps {
     Map<Bundle, Path> serving = new HashMap<>();
     for (Map.Entry<PluginJar, Path> winner : ((InstallPlan.Serve) step).winners().entrySet()) {
       Bundle bundle = bundle(winner.getKey());
-      if (bundle != null) {
-        serving.put(bundle, winner.getValue());
+      if (bundle == null) {
+        // The container has uninstalled it since the plan was made.
+        return prepare(ofNewFiles);
       }
+      serving.put(bundle, winner.getValue());
     }
     return serving;
   }
@@ -174,6 +179,8 @@ final class InstallSteps {
       InstallPlan.CheckJar trial, SwapTrial.Occasion occasion, List<PluginJar> delivered)
       throws InterruptedException {
     var heap = new FullHeap();
+    // A bundle that starts during the check may bring what the check has missed.
+    long arrivals = registry.arrivals();
     while (true) {
       try {
         retireStrays();
@@ -184,7 +191,7 @@ final class InstallSteps {
         if (!heap.retries()) {
           // Other content of its version may have been refused for its sake.
           changes += rejection.kind() == Rejection.Kind.CIRCUMSTANTIAL ? 0 : 1;
-          return new JarState.Rejected(rejection, circumstances());
+          return new JarState.Rejected(rejection, changes + arrivals);
         }
       }
     }

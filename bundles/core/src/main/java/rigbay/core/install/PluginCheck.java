@@ -25,6 +25,7 @@ import rigbay.core.model.OperatorChoices;
 import rigbay.core.model.Outcome;
 import rigbay.core.model.ServingPlugins;
 import rigbay.core.plugin.ActivePlugins;
+import rigbay.core.plugin.ComponentStates;
 import rigbay.core.plugin.CoreRuntime;
 import rigbay.core.plugin.Deadlines;
 import rigbay.core.plugin.PluginLookup;
@@ -241,7 +242,10 @@ public record PluginCheck(
       throw new Rejection(problems.get(0));
     }
     Bundle bundle = revision.bundle();
-    start(revision);
+    if (revision.isDropped() || revision.isAdmitted()) {
+      start(bundle);
+    }
+    awaitComponents(revision);
     ServiceReference<?>[] references = bundle.getRegisteredServices();
     for (int i = 0; references != null && i < references.length; i++) {
       call.failsAs("it failed to activate");
@@ -265,8 +269,7 @@ public record PluginCheck(
     }
   }
 
-  private void start(PluginRevision revision) throws Rejection {
-    Bundle bundle = revision.bundle();
+  private void start(Bundle bundle) throws Rejection {
     try {
       bundle.start(Bundle.START_TRANSIENT);
     } catch (BundleException e) {
@@ -276,11 +279,22 @@ public record PluginCheck(
       }
       throw new Rejection("its activator failed: " + (e.getCause() == null ? e : e.getCause()));
     }
-    // A container that has started the bundle itself may still be reading them.
-    while (runtime.components().areUnread(bundle)) {
-      if (revision.isDropped() || !UpdateGrace.pause()) {
-        throw new Rejection("the components that its Service-Component names cannot be read");
+  }
+
+  /** A bundle that the container starts is active before its components are read and enabled. */
+  private void awaitComponents(PluginRevision revision) throws Rejection {
+    Bundle bundle = revision.bundle();
+    ComponentStates components = runtime.components();
+    while (!revision.isDropped()
+        && bundle.getState() == Bundle.ACTIVE
+        && !components.haveSettled(bundle)
+        && (revision.isStarting() || components.missingService(bundle).isEmpty())) {
+      if (!UpdateGrace.pause()) {
+        throw new Rejection("its components did not start");
       }
+    }
+    if (components.areUnread(bundle)) {
+      throw new Rejection("the components that its Service-Component names cannot be read");
     }
   }
 

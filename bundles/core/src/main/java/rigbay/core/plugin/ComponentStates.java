@@ -69,7 +69,7 @@ public final class ComponentStates {
     }
     Collection<ComponentDescriptionDTO> components = runtime.getComponentDescriptionDTOs(bundle);
     return components.stream().filter(ComponentStates::isPlugin).allMatch(this::hasSettled)
-        && (!components.isEmpty() || !namesSome(bundle));
+        && (components.stream().anyMatch(this::hadItsTurn) || !namesSome(bundle));
   }
 
   /** Returns whether a revision that has no service of this kind ought to have one. */
@@ -78,6 +78,11 @@ public final class ComponentStates {
     return revision.promises(kind)
         ? !haveSettled(bundle) || failure(bundle).isPresent()
         : revision.kinds.contains(kind) && bundle.getState() != Bundle.ACTIVE;
+  }
+
+  /** None is enabled until all of the bundle's are read. */
+  private boolean hadItsTurn(ComponentDescriptionDTO component) {
+    return !component.defaultEnabled || runtime.isComponentEnabled(component);
   }
 
   private boolean hasSettled(ComponentDescriptionDTO component) {

@@ -51,6 +51,7 @@ public final class PluginRegistry implements SynchronousBundleListener {
   public PluginRegistry(CoreRuntime runtime) {
     this.runtime = runtime;
     this.core = runtime.context().getBundle();
+    runtime.context().addBundleListener(this::afterBundleChanged);
     runtime.context().addBundleListener(this);
     List.of(runtime.context().getBundles()).forEach(this::revision);
     rechoose();
@@ -145,18 +146,32 @@ public final class PluginRegistry implements SynchronousBundleListener {
     }
     revision.disturb();
     if (type == BundleEvent.STOPPING) {
+      revision.stops.incrementAndGet();
       revision.seal(true);
       if (revision.isPinned() && bundle.getBundleId() != 0) {
         // Nobody waited for its contexts and calls, and an update or an uninstall may follow.
         BundleClasses.load(bundle);
       }
     } else if (type == BundleEvent.STARTING || type == BundleEvent.LAZY_ACTIVATION) {
+      revision.starting = true;
       revision.seal(false);
       revision.failure = null;
     }
     synchronized (this) {
       arrivals += type == BundleEvent.STARTED && !revision.isDropped() ? 1 : 0;
       rechoose();
+    }
+  }
+
+  /** Runs after the synchronous listeners, of which Declarative Services may well be the last. */
+  private void afterBundleChanged(BundleEvent event) {
+    PluginRevision revision =
+        event.getType() == BundleEvent.STARTED ? revision(event.getBundle()) : null;
+    if (revision != null) {
+      revision.starting = false;
+      synchronized (this) {
+        arrivals += revision.isDropped() ? 0 : 1;
+      }
     }
   }
 
@@ -255,7 +270,7 @@ public final class PluginRegistry implements SynchronousBundleListener {
     }
   }
 
-  /** Counts the starts of the container's bundles, each of which may bring what a plugin lacked. */
+  /** Grows with each start of a container's bundle, which may bring what a plugin lacked. */
   public synchronized long arrivals() {
     return arrivals;
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -66,6 +67,11 @@ public final class PluginRevision {
   /** Whether it has passed its check since the last switch. */
   volatile boolean awaitsSwitch;
 
+  /** Whether its latest start has yet to be heard by all, Declarative Services among them. */
+  volatile boolean starting;
+
+  final AtomicInteger stops = new AtomicInteger();
+
   /** Why a component of it did not activate. */
   volatile @Nullable String failure;
 
@@ -127,6 +133,15 @@ public final class PluginRevision {
 
   public boolean isAdmitted() {
     return admitted;
+  }
+
+  public boolean isStarting() {
+    return starting;
+  }
+
+  /** Counts the times that its bundle has begun to stop. */
+  public int stops() {
+    return stops.get();
   }
 
   /** Returns whether it says, without running, that it is a plugin. */

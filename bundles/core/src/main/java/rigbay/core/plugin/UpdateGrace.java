@@ -61,7 +61,7 @@ public final class UpdateGrace {
       int state = bundle.getState();
       boolean moving =
           state == Bundle.ACTIVE
-              ? components.areUnread(bundle)
+              ? revision.starting || components.areUnread(bundle)
               : state == Bundle.STARTING || state == Bundle.STOPPING;
       if (System.nanoTime() - since < (moving ? STEP : PAUSE).toNanos()) {
         return true;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -63,6 +64,14 @@ public final class PluginJar {
 
   public PluginJar file(String name, String text) {
     return file(name, text.getBytes(UTF_8));
+  }
+
+  /** Adds one of the tests' classes. */
+  public PluginJar type(Class<?> type) throws IOException {
+    String entry = type.getName().replace('.', '/') + ".class";
+    try (InputStream in = type.getResourceAsStream("/" + entry)) {
+      return file(entry, in.readAllBytes());
+    }
   }
 
   public byte[] bytes() throws IOException {

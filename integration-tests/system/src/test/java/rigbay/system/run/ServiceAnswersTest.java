@@ -3,7 +3,6 @@ package rigbay.system.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -260,21 +259,18 @@ class ServiceAnswersTest extends ServedFixture {
 
   private void install(Class<? extends TagResolver> resolver, String version) throws Exception {
     Path folder = Files.createDirectories(sandbox.folder().resolve("plugins"));
-    String file = resolver.getName().replace('.', '/') + ".class";
-    try (InputStream bytes = resolver.getResourceAsStream("/" + file)) {
-      PluginJar.like("tags-masks", version)
-          .file(file, bytes.readAllBytes())
-          .file(
-              "OSGI-INF/rigbay.tags.masks.DriPrime.xml",
-              """
+    PluginJar.like("tags-masks", version)
+        .type(resolver)
+        .file(
+            "OSGI-INF/rigbay.tags.masks.DriPrime.xml",
+            """
               <scr:component xmlns:scr="http://www.osgi.org/xmlns/scr/v1.3.0" name="shot">
                 <service><provide interface="rigbay.spi.TagResolver"/></service>
                 <implementation class="%s"/>
               </scr:component>
               """
-                  .formatted(resolver.getName()))
-          .writeTo(folder.resolve("masks.jar"));
-    }
+                .formatted(resolver.getName()))
+        .writeTo(folder.resolve("masks.jar"));
   }
 
   private static void assertDeclined(Child job, String reason, int card) throws Exception {

@@ -1,27 +1,23 @@
 package rigbay.system.swap;
 
 import java.io.IOException;
-import java.io.InputStream;
 
 /** Versions of the shipped masks plugin in which {@link BrokenMask} has the place of CUDA's. */
 public final class BrokenMasks {
   private BrokenMasks() {}
 
   public static PluginJar jar(String version, String failingMethod) throws IOException {
-    String file = BrokenMask.class.getName().replace('.', '/') + ".class";
-    try (InputStream bytes = BrokenMask.class.getResourceAsStream("/" + file)) {
-      return PluginJar.like("tags-masks", version)
-          .file(file, bytes.readAllBytes())
-          .file(
-              "OSGI-INF/rigbay.tags.masks.CudaDev.xml",
-              """
+    return PluginJar.like("tags-masks", version)
+        .type(BrokenMask.class)
+        .file(
+            "OSGI-INF/rigbay.tags.masks.CudaDev.xml",
+            """
               <scr:component xmlns:scr="http://www.osgi.org/xmlns/scr/v1.3.0" name="broken">
                 <property name="failing" value="%s"/>
                 <service><provide interface="rigbay.spi.TagResolver"/></service>
                 <implementation class="%s"/>
               </scr:component>
               """
-                  .formatted(failingMethod, BrokenMask.class.getName()));
-    }
+                .formatted(failingMethod, BrokenMask.class.getName()));
   }
 }

@@ -3,20 +3,15 @@ package rigbay.system.swap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleException;
 import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.wiring.FrameworkWiring;
 import rigbay.api.Api;
 import rigbay.api.ContextException;
 import rigbay.api.Lease;
@@ -27,25 +22,6 @@ import rigbay.spi.Opening;
 
 /** What a container or an operator does to bundles behind Rigbay's back. */
 class PlainUpdateTest extends InSandbox {
-  private abstract static class InContainer extends Scenario {
-    static InputStream stream(PluginJar jar) throws IOException {
-      return new ByteArrayInputStream(jar.bytes());
-    }
-
-    Bundle deploy(String location, PluginJar jar) throws IOException, BundleException {
-      Bundle bundle = rigbay.bundleContext().installBundle(location, stream(jar));
-      bundle.start();
-      return bundle;
-    }
-
-    void refresh() throws InterruptedException {
-      var done = new CountDownLatch(1);
-      Bundle system = rigbay.bundleContext().getBundle();
-      system.adapt(FrameworkWiring.class).refreshBundles(null, event -> done.countDown());
-      done.await();
-    }
-  }
-
   @Test
   void noRequestFailsOrSlipsToTheGenericFactoryDuringAnUpdate() throws Exception {
     play(Updates.class);
@@ -115,13 +91,10 @@ class PlainUpdateTest extends InSandbox {
     }
 
     private static PluginJar slowToStop() throws IOException {
-      String entry = SlowStop.class.getName().replace('.', '/') + ".class";
-      try (InputStream in = SlowStop.class.getResourceAsStream("/" + entry)) {
-        return PluginJar.of("example.slow", "1.0.0")
-            .header("Import-Package", "org.osgi.framework")
-            .header("Bundle-Activator", SlowStop.class.getName())
-            .file(entry, in.readAllBytes());
-      }
+      return PluginJar.of("example.slow", "1.0.0")
+          .header("Import-Package", "org.osgi.framework")
+          .header("Bundle-Activator", SlowStop.class.getName())
+          .type(SlowStop.class);
     }
 
     @SuppressWarnings("rawtypes")

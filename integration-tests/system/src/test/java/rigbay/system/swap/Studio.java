@@ -1,7 +1,6 @@
 package rigbay.system.swap;
 
 import java.io.IOException;
-import java.io.InputStream;
 import rigbay.spi.CallRemedy;
 import rigbay.spi.ContextFactory;
 import rigbay.system.swap.studio.StudioFactory;
@@ -65,22 +64,19 @@ public final class Studio {
 
   private static PluginJar component(String version, Class<?> type, Class<?> service, String xml)
       throws IOException {
-    String file = type.getName().replace('.', '/') + ".class";
-    try (InputStream bytes = type.getResourceAsStream("/" + file)) {
-      return PluginJar.of(NAME, version)
-          .header("Import-Package", "rigbay.api,rigbay.api.gl,rigbay.spi")
-          .header("Service-Component", "OSGI-INF/studio.xml")
-          .file(file, bytes.readAllBytes())
-          .file(
-              "OSGI-INF/studio.xml",
-              """
+    return PluginJar.of(NAME, version)
+        .header("Import-Package", "rigbay.api,rigbay.api.gl,rigbay.spi")
+        .header("Service-Component", "OSGI-INF/studio.xml")
+        .type(type)
+        .file(
+            "OSGI-INF/studio.xml",
+            """
               <scr:component xmlns:scr="http://www.osgi.org/xmlns/scr/v1.4.0" name="studio">
                 <service><provide interface="%s"/></service>
                 %s
                 <implementation class="%s"/>
               </scr:component>
               """
-                  .formatted(service.getName(), xml, type.getName()));
-    }
+                .formatted(service.getName(), xml, type.getName()));
   }
 }

@@ -1,0 +1,183 @@
+package rigbay.system.swap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleEvent;
+import org.osgi.framework.ServiceFactory;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.SynchronousBundleListener;
+import rigbay.api.Lease;
+
+/** A look at the plugins that falls within a step of the container's comes to the same end. */
+class MidStepTest extends InSandbox {
+  @Test
+  void anUninstallIsNotUndone() throws Exception {
+    play(Uninstall.class);
+  }
+
+  static final class Uninstall extends InContainer {
+    @Override
+    void play() throws Exception {
+      install(Lamps.jar("1.0.0"));
+      Bundle bundle = bundles(Lamps.NAME).get(0);
+      var unlisted = new CompletableFuture<Void>();
+      var looked = new CompletableFuture<Void>();
+      // The framework no longer lists the bundle then, and has yet to say that it is uninstalled.
+      SynchronousBundleListener pause =
+          event -> {
+            if (event.getBundle() == bundle && event.getType() == BundleEvent.UNRESOLVED) {
+              unlisted.complete(null);
+              looked.join();
+            }
+          };
+      rigbay.bundleContext().addBundleListener(pause);
+      var uninstall =
+          new FutureTask<>(
+              () -> {
+                bundle.uninstall();
+                return bundle;
+              });
+      new Thread(uninstall).start();
+      unlisted.join();
+      try {
+        look();
+      } finally {
+        looked.complete(null);
+      }
+      uninstall.get();
+      assertThat(bundles(Lamps.NAME)).isEmpty();
+      assertThat(reasonOf(Lamps.NAME, "1.0.0")).startsWith("the container has uninstalled it");
+    }
+  }
+
+  @Test
+  void aSoundVersionThatIsSlowToStartServes() throws Exception {
+    play(Sound.class);
+  }
+
+  static final class Sound extends InContainer {
+    @Override
+    void play() throws Exception {
+      deploy("old", Lamps.jar("1.0.0"));
+      deploy("new", slowToStart(Lamps.jar("2.0.0")));
+      look();
+      assertThat(states(Lamps.NAME)).containsExactly("2.0.0 ACTIVE");
+    }
+  }
+
+  @Test
+  void aBrokenVersionThatIsSlowToStartDisplacesNothing() throws Exception {
+    play(Broken.class);
+  }
+
+  static final class Broken extends InContainer {
+    @Override
+    void play() throws Exception {
+      deploy("old", Lamps.jar("1.0.0"));
+      String unclaiming = "osgi.service;objectClass:List<String>=\"rigbay.spi.DeviceSource\"";
+      PluginJar broken = Lamps.jar("2.0.0", "throws", "").header("Provide-Capability", unclaiming);
+      deploy("new", slowToStart(broken));
+      look();
+      assertThat(states(Lamps.NAME)).containsExactly("2.0.0 REJECTED", "1.0.0 ACTIVE");
+      try (Lease lease = lease("lamp")) {
+        assertThat(Lamps.glow(lease)).isEqualTo("1.0.0");
+      }
+    }
+  }
+
+  @Test
+  void aPluginThatLackedAServiceServesOnceASlowBundleHasBroughtIt() throws Exception {
+    play(Provider.class);
+  }
+
+  static final class Provider extends InContainer {
+    @Override
+    void play() throws Exception {
+      String needs =
+          "<reference name=\"wick\" interface=\"java.lang.Object\" target=\"(wick=*)\"/>";
+      rejectionOf(Lamps.jar("1.0.0", "none", needs).writeTo(folder.resolve("lamp.jar")));
+      String offers =
+          "<property name=\"wick\" value=\"dry\"/>"
+              + "<service><provide interface=\"java.lang.Object\"/></service></scr:component>";
+      String wick = SlowStart.XML.replace("slow", "wick").replace("</scr:component>", offers);
+      deploy(
+          "wick",
+          slowToStart(PluginJar.of("example.wick", "1.0.0").file("OSGI-INF/lamp.xml", wick)));
+      awaitStates(Lamps.NAME, "1.0.0 ACTIVE");
+    }
+  }
+
+  @Test
+  void requestsWaitForAnUpdateThatIsSlowToStart() throws Exception {
+    play(Update.class);
+  }
+
+  static final class Update extends InContainer {
+    @Override
+    void play() throws Exception {
+      Bundle bundle = deploy("lamp", Lamps.jar("1.0.0"));
+      try (Lease lease = lease("lamp");
+          var traffic = new Traffic(1, () -> assertThat(Lamps.variable(lease)).endsWith(".0.0"))) {
+        traffic.awaitRequest();
+        bundle.update(stream(slowToStart(Lamps.jar("2.0.0"))));
+        traffic.awaitRequest();
+      }
+    }
+  }
+
+  @Test
+  void aSoundVersionThatIsRestartedDuringItsCheckServes() throws Exception {
+    play(Restart.class);
+  }
+
+  static final class Restart extends InContainer {
+    @Override
+    void play() throws Exception {
+      deploy("old", Lamps.jar("1.0.0"));
+      Bundle bundle = rigbay.bundleContext().installBundle("new", stream(Lamps.jar("2.0.0")));
+      var held = new HeldService();
+      SynchronousBundleListener register =
+          event -> {
+            if (event.getBundle() == bundle && event.getType() == BundleEvent.STARTING) {
+              bundle.getBundleContext().registerService("java.lang.Object", held, null);
+            }
+          };
+      rigbay.bundleContext().addBundleListener(register);
+      bundle.start();
+      held.asked.join();
+      bundle.stop();
+      bundle.start();
+      held.released.complete(null);
+      look();
+      assertThat(states(Lamps.NAME)).containsExactly("2.0.0 ACTIVE");
+    }
+  }
+
+  /** Holds up the check, which asks for each service of a bundle. */
+  private static final class HeldService implements ServiceFactory<Object> {
+    final CompletableFuture<Void> asked = new CompletableFuture<>();
+    final CompletableFuture<Void> released = new CompletableFuture<>();
+
+    @Override
+    public Object getService(Bundle user, ServiceRegistration<Object> registration) {
+      asked.complete(null);
+      released.join();
+      return "held";
+    }
+
+    @Override
+    public void ungetService(
+        Bundle user, ServiceRegistration<Object> registration, Object service) {}
+  }
+
+  private static PluginJar slowToStart(PluginJar jar) throws IOException {
+    return jar.header("Service-Component", "OSGI-INF/slow.xml,OSGI-INF/lamp.xml")
+        .file("OSGI-INF/slow.xml", SlowStart.XML)
+        .type(SlowStart.class);
+  }
+}
