@@ -57,12 +57,15 @@ final class ContainerPlugins {
     }
   }
 
-  /** A check during which the container stops the bundle says nothing, for it or against it. */
+  /**
+   * Leaves a bundle that is still starting to a later look. A check during which the container
+   * stops it says nothing, for it or against it.
+   */
   private void judge(PluginRevision revision, SwapTrial.Occasion occasion)
       throws InterruptedException {
     long circumstances = steps.circumstances();
     int stops = revision.stops();
-    if (!runs(revision)) {
+    if (!runs(revision) || revision.isStarting()) {
       return;
     }
     Rejection rejection = null;
@@ -96,6 +99,7 @@ final class ContainerPlugins {
           check.runtime().log().warn(bundle + " is back, but " + rejection.reason());
         }
         parked.remove(bundle);
+        steps.noteChange();
       }
     }
   }

@@ -54,6 +54,10 @@ final class InstallSteps {
     return changes + registry.arrivals();
   }
 
+  void noteChange() {
+    changes++;
+  }
+
   /**
    * Reads the folder. A file that is touched gets a new check, and one that goes may end a clash.
    */

@@ -25,7 +25,6 @@ import rigbay.core.model.OperatorChoices;
 import rigbay.core.model.Outcome;
 import rigbay.core.model.ServingPlugins;
 import rigbay.core.plugin.ActivePlugins;
-import rigbay.core.plugin.ComponentStates;
 import rigbay.core.plugin.CoreRuntime;
 import rigbay.core.plugin.Deadlines;
 import rigbay.core.plugin.PluginLookup;
@@ -147,6 +146,7 @@ public record PluginCheck(
             deadline,
             timed -> {
               try {
+                plugins.registry().checkers.add(Thread.currentThread());
                 part.run(timed);
                 return Optional.empty();
               } catch (Rejection rejection) {
@@ -154,6 +154,8 @@ public record PluginCheck(
               } catch (RigbayException e) {
                 runtime.log().trace("a plugin failed to " + step, e);
                 throw e;
+              } finally {
+                plugins.registry().checkers.remove(Thread.currentThread());
               }
             });
     Outcome<Optional<Rejection>> outcome;
@@ -242,10 +244,8 @@ public record PluginCheck(
       throw new Rejection(problems.get(0));
     }
     Bundle bundle = revision.bundle();
-    if (revision.isDropped() || revision.isAdmitted()) {
-      start(bundle);
-    }
-    awaitComponents(revision);
+    start(revision);
+    Optional<String> lacked = UpdateGrace.awaitPlugins(bundle, runtime.components());
     ServiceReference<?>[] references = bundle.getRegisteredServices();
     for (int i = 0; references != null && i < references.length; i++) {
       call.failsAs("it failed to activate");
@@ -253,14 +253,18 @@ public record PluginCheck(
       if (service == null) {
         requireActivation(bundle);
         String[] kinds = (String[]) references[i].getProperty(Constants.OBJECTCLASS);
-        throw new Rejection("its " + kinds[0] + " did not activate");
+        // A service is withdrawn when one that it needs goes.
+        boolean withdrawn = references[i].getBundle() == null;
+        throw new Rejection(
+            withdrawn ? Rejection.Kind.CIRCUMSTANTIAL : Rejection.Kind.FINAL,
+            "its " + kinds[0] + " did not activate");
       }
       call.failsAs("it failed to describe itself");
       describe(service, claimed);
       services.add(service);
     }
     requireActivation(bundle);
-    Optional<String> missing = runtime.components().missingService(bundle);
+    Optional<String> missing = lacked.or(() -> runtime.components().missingService(bundle));
     if (missing.isPresent()) {
       throw new Rejection(Rejection.Kind.CIRCUMSTANTIAL, missing.get());
     }
@@ -269,9 +273,13 @@ public record PluginCheck(
     }
   }
 
-  private void start(Bundle bundle) throws Rejection {
+  private void start(PluginRevision revision) throws Rejection {
+    Bundle bundle = revision.bundle();
     try {
-      bundle.start(Bundle.START_TRANSIENT);
+      // Whether a newcomer of the container's runs is the container's to say.
+      if (revision.isDropped() || revision.isAdmitted()) {
+        bundle.start(Bundle.START_TRANSIENT);
+      }
     } catch (BundleException e) {
       if (bundle.getState() == Bundle.INSTALLED) {
         throw new Rejection(
@@ -279,22 +287,11 @@ public record PluginCheck(
       }
       throw new Rejection("its activator failed: " + (e.getCause() == null ? e : e.getCause()));
     }
-  }
-
-  /** A bundle that the container starts is active before its components are read and enabled. */
-  private void awaitComponents(PluginRevision revision) throws Rejection {
-    Bundle bundle = revision.bundle();
-    ComponentStates components = runtime.components();
-    while (!revision.isDropped()
-        && bundle.getState() == Bundle.ACTIVE
-        && !components.haveSettled(bundle)
-        && (revision.isStarting() || components.missingService(bundle).isEmpty())) {
-      if (!UpdateGrace.pause()) {
-        throw new Rejection("its components did not start");
+    // Declarative Services, if it started after the bundle, may still be reading them.
+    while (runtime.components().areUnread(bundle)) {
+      if (revision.isDropped() || bundle.getState() != Bundle.ACTIVE || !UpdateGrace.pause()) {
+        throw new Rejection("the components that its Service-Component names cannot be read");
       }
-    }
-    if (components.areUnread(bundle)) {
-      throw new Rejection("the components that its Service-Component names cannot be read");
     }
   }
 

@@ -67,9 +67,12 @@ public final class ComponentStates {
     if (bundle.getState() != Bundle.ACTIVE) {
       return false;
     }
-    Collection<ComponentDescriptionDTO> components = runtime.getComponentDescriptionDTOs(bundle);
-    return components.stream().filter(ComponentStates::isPlugin).allMatch(this::hasSettled)
-        && (components.stream().anyMatch(this::hadItsTurn) || !namesSome(bundle));
+    // The list is fetched again, as the first may be from before all were read.
+    return (runtime.getComponentDescriptionDTOs(bundle).stream().anyMatch(this::hadItsTurn)
+            || !namesSome(bundle))
+        && runtime.getComponentDescriptionDTOs(bundle).stream()
+            .filter(ComponentStates::isPlugin)
+            .allMatch(this::hasSettled);
   }
 
   /** Returns whether a revision that has no service of this kind ought to have one. */

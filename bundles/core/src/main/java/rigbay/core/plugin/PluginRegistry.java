@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -31,6 +32,9 @@ public final class PluginRegistry implements SynchronousBundleListener {
 
   private static final Set<String> CONTEXT_KINDS =
       Set.of(SPI + "ContextFactory", SPI + "CallRemedy");
+
+  /** The threads that are running a plugin's code for its check. */
+  public final Set<Thread> checkers = ConcurrentHashMap.newKeySet();
 
   private final CoreRuntime runtime;
   private final Bundle core;
@@ -100,6 +104,7 @@ public final class PluginRegistry implements SynchronousBundleListener {
       if (revision.bundle().getState() == Bundle.UNINSTALLED) {
         replace(revision.bundle(), null);
       }
+      revision.start = null;
     }
     rechoose();
     changed();
@@ -153,25 +158,27 @@ public final class PluginRegistry implements SynchronousBundleListener {
         BundleClasses.load(bundle);
       }
     } else if (type == BundleEvent.STARTING || type == BundleEvent.LAZY_ACTIVATION) {
-      revision.starting = true;
       revision.seal(false);
       revision.failure = null;
     }
     synchronized (this) {
-      arrivals += type == BundleEvent.STARTED && !revision.isDropped() ? 1 : 0;
+      // If a check's own starts counted, a plugin that starts a bundle would be checked for ever.
+      boolean arrives =
+          type == BundleEvent.STARTED
+              && !revision.isDropped()
+              && !checkers.contains(Thread.currentThread());
+      arrivals += arrives ? 1 : 0;
+      revision.start = arrives || type == BundleEvent.STARTING ? event : null;
       rechoose();
     }
   }
 
   /** Runs after the synchronous listeners, of which Declarative Services may well be the last. */
-  private void afterBundleChanged(BundleEvent event) {
-    PluginRevision revision =
-        event.getType() == BundleEvent.STARTED ? revision(event.getBundle()) : null;
-    if (revision != null) {
-      revision.starting = false;
-      synchronized (this) {
-        arrivals += revision.isDropped() ? 0 : 1;
-      }
+  private synchronized void afterBundleChanged(BundleEvent event) {
+    PluginRevision revision = revisions.get(event.getBundle().getBundleId());
+    if (revision != null && event.equals(revision.start)) {
+      revision.start = null;
+      arrivals++;
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleEvent;
 import org.osgi.framework.Version;
 import rigbay.api.PluginId;
 
@@ -67,8 +68,8 @@ public final class PluginRevision {
   /** Whether it has passed its check since the last switch. */
   volatile boolean awaitsSwitch;
 
-  /** Whether its latest start has yet to be heard by all, Declarative Services among them. */
-  volatile boolean starting;
+  /** The latest event of a start, until all have heard of it, Declarative Services among them. */
+  volatile @Nullable BundleEvent start;
 
   final AtomicInteger stops = new AtomicInteger();
 
@@ -135,8 +136,9 @@ public final class PluginRevision {
     return admitted;
   }
 
+  /** Its bundle is active before its components are read and enabled, so that state is no sign. */
   public boolean isStarting() {
-    return starting;
+    return start != null;
   }
 
   /** Counts the times that its bundle has begun to stop. */

@@ -2,6 +2,7 @@ package rigbay.core.plugin;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Optional;
 import org.osgi.framework.Bundle;
 
 /**
@@ -39,6 +40,21 @@ public final class UpdateGrace {
     }
   }
 
+  /**
+   * Waits for a running bundle's plugins, which another thread may be about to register. Returns
+   * the reason if one of them lacks a service instead.
+   */
+  public static Optional<String> awaitPlugins(Bundle bundle, ComponentStates components) {
+    long start = System.nanoTime();
+    while (!components.haveSettled(bundle)) {
+      Optional<String> missing = components.missingService(bundle);
+      if (missing.isPresent() || System.nanoTime() - start > PAUSE.toNanos() || !pause()) {
+        return missing;
+      }
+    }
+    return Optional.empty();
+  }
+
   /** Waits a moment for a plugin that is away. Returns false if the thread is interrupted. */
   public static boolean pause() {
     try {
@@ -61,7 +77,7 @@ public final class UpdateGrace {
       int state = bundle.getState();
       boolean moving =
           state == Bundle.ACTIVE
-              ? revision.starting || components.areUnread(bundle)
+              ? revision.isStarting() || components.areUnread(bundle)
               : state == Bundle.STARTING || state == Bundle.STOPPING;
       if (System.nanoTime() - since < (moving ? STEP : PAUSE).toNanos()) {
         return true;

@@ -1,10 +1,12 @@
 package rigbay.system.swap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleEvent;
@@ -15,6 +17,9 @@ import rigbay.api.Lease;
 
 /** A look at the plugins that falls within a step of the container's comes to the same end. */
 class MidStepTest extends InSandbox {
+  private static final String NEEDS_WICK =
+      "<reference name=\"wick\" interface=\"java.lang.Object\" target=\"(wick=*)\"/>";
+
   @Test
   void anUninstallIsNotUndone() throws Exception {
     play(Uninstall.class);
@@ -65,8 +70,7 @@ class MidStepTest extends InSandbox {
     void play() throws Exception {
       deploy("old", Lamps.jar("1.0.0"));
       deploy("new", slowToStart(Lamps.jar("2.0.0")));
-      look();
-      assertThat(states(Lamps.NAME)).containsExactly("2.0.0 ACTIVE");
+      awaitStates(Lamps.NAME, "2.0.0 ACTIVE");
     }
   }
 
@@ -82,11 +86,55 @@ class MidStepTest extends InSandbox {
       String unclaiming = "osgi.service;objectClass:List<String>=\"rigbay.spi.DeviceSource\"";
       PluginJar broken = Lamps.jar("2.0.0", "throws", "").header("Provide-Capability", unclaiming);
       deploy("new", slowToStart(broken));
-      look();
-      assertThat(states(Lamps.NAME)).containsExactly("2.0.0 REJECTED", "1.0.0 ACTIVE");
+      awaitStates(Lamps.NAME, "2.0.0 REJECTED", "1.0.0 ACTIVE");
       try (Lease lease = lease("lamp")) {
         assertThat(Lamps.glow(lease)).isEqualTo("1.0.0");
       }
+    }
+  }
+
+  @Test
+  void aVersionWhoseLastComponentFailsLateDisplacesNothing() throws Exception {
+    play(LateFailure.class);
+  }
+
+  static final class LateFailure extends InContainer {
+    @Override
+    void play() throws Exception {
+      deploy("old", Lamps.jar("1.0.0"));
+      deploy(
+          "new",
+          slowToStart(Lamps.jar("2.0.0"))
+              .header("Service-Component", "OSGI-INF/lamp.xml,OSGI-INF/slow.xml")
+              .file("OSGI-INF/slow.xml", slowWith("<property name=\"fails\" value=\"late\"/>")));
+      awaitStates(Lamps.NAME, "2.0.0 REJECTED", "1.0.0 ACTIVE");
+      assertThat(reasonOf(Lamps.NAME, "2.0.0")).endsWith("the wick is wet");
+    }
+  }
+
+  @Test
+  void aRejectedPluginThatRestartsABundleIsNotCheckedForEver() throws Exception {
+    play(Restarter.class);
+  }
+
+  static final class Restarter extends InContainer {
+    @Override
+    void play() throws Exception {
+      Bundle helper = deploy("helper", PluginJar.of("example.helper", "1.0.0"));
+      var checks = new AtomicInteger();
+      SynchronousBundleListener restart =
+          event -> {
+            if (event.getType() == BundleEvent.STARTING && event.getBundle() != helper) {
+              assertThatCode(helper::stop).doesNotThrowAnyException();
+              assertThatCode(helper::start).doesNotThrowAnyException();
+              checks.incrementAndGet();
+            }
+          };
+      look();
+      rigbay.bundleContext().addBundleListener(restart);
+      rejectionOf(Lamps.jar("1.0.0", "none", NEEDS_WICK).writeTo(folder.resolve("lamp.jar")));
+      look();
+      assertThat(checks).hasValueBetween(1, 10);
     }
   }
 
@@ -98,16 +146,21 @@ class MidStepTest extends InSandbox {
   static final class Provider extends InContainer {
     @Override
     void play() throws Exception {
-      String needs =
-          "<reference name=\"wick\" interface=\"java.lang.Object\" target=\"(wick=*)\"/>";
-      rejectionOf(Lamps.jar("1.0.0", "none", needs).writeTo(folder.resolve("lamp.jar")));
       String offers =
           "<property name=\"wick\" value=\"dry\"/>"
-              + "<service><provide interface=\"java.lang.Object\"/></service></scr:component>";
-      String wick = SlowStart.XML.replace("slow", "wick").replace("</scr:component>", offers);
-      deploy(
-          "wick",
-          slowToStart(PluginJar.of("example.wick", "1.0.0").file("OSGI-INF/lamp.xml", wick)));
+              + "<service><provide interface=\"java.lang.Object\"/></service>";
+      String wick = slowWith(offers).replace("slow", "wick");
+      PluginJar jar =
+          slowToStart(PluginJar.of("example.wick", "1.0.0").file("OSGI-INF/lamp.xml", wick));
+      var cure = new FutureTask<>(() -> deploy("wick", jar));
+      rigbay.listen(
+          event -> {
+            if (event.describe().contains("example.lamp 1.0.0 is rejected")) {
+              cure.run();
+            }
+          });
+      Lamps.jar("1.0.0", "none", NEEDS_WICK).writeTo(folder.resolve("lamp.jar"));
+      cure.get();
       awaitStates(Lamps.NAME, "1.0.0 ACTIVE");
     }
   }
@@ -153,8 +206,7 @@ class MidStepTest extends InSandbox {
       bundle.stop();
       bundle.start();
       held.released.complete(null);
-      look();
-      assertThat(states(Lamps.NAME)).containsExactly("2.0.0 ACTIVE");
+      awaitStates(Lamps.NAME, "2.0.0 ACTIVE");
     }
   }
 
@@ -173,6 +225,10 @@ class MidStepTest extends InSandbox {
     @Override
     public void ungetService(
         Bundle user, ServiceRegistration<Object> registration, Object service) {}
+  }
+
+  private static String slowWith(String xml) {
+    return SlowStart.XML.replace("</scr:component>", xml + "</scr:component>");
   }
 
   private static PluginJar slowToStart(PluginJar jar) throws IOException {

@@ -1,5 +1,7 @@
 package rigbay.system.swap;
 
+import java.util.Map;
+
 /**
  * A component that holds up its bundle's later components, for longer than a pause in an update.
  */
@@ -11,7 +13,10 @@ public final class SlowStart {
       </scr:component>
       """;
 
-  void activate() throws InterruptedException {
+  void activate(Map<String, Object> properties) throws InterruptedException {
     Thread.sleep(3000);
+    if (properties.containsKey("fails")) {
+      throw new IllegalStateException("the wick is wet");
+    }
   }
 }
