@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -74,11 +75,14 @@ public final class PluginJar {
     }
   }
 
+  /** Gives the same bytes at any time, as Rigbay refuses other content under one version. */
   public byte[] bytes() throws IOException {
     var bytes = new ByteArrayOutputStream();
-    try (var jar = new JarOutputStream(bytes, manifest)) {
+    try (var jar = new JarOutputStream(bytes)) {
+      jar.putNextEntry(undated(JarFile.MANIFEST_NAME));
+      manifest.write(jar);
       for (var file : files.entrySet()) {
-        jar.putNextEntry(new JarEntry(file.getKey()));
+        jar.putNextEntry(undated(file.getKey()));
         jar.write(file.getValue());
       }
     }
@@ -89,5 +93,11 @@ public final class PluginJar {
   public Path writeTo(Path file) throws IOException {
     Path part = Files.createDirectories(file.toAbsolutePath().getParent()).resolve(".part");
     return Files.move(Files.write(part, bytes()), file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static JarEntry undated(String name) {
+    var entry = new JarEntry(name);
+    entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+    return entry;
   }
 }
