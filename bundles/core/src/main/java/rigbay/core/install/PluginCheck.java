@@ -245,7 +245,7 @@ public record PluginCheck(
     }
     Bundle bundle = revision.bundle();
     start(revision);
-    Optional<String> lacked = UpdateGrace.awaitPlugins(bundle, runtime.components());
+    boolean lackedService = UpdateGrace.awaitPlugins(bundle, runtime.components()).isPresent();
     ServiceReference<?>[] references = bundle.getRegisteredServices();
     for (int i = 0; references != null && i < references.length; i++) {
       call.failsAs("it failed to activate");
@@ -264,11 +264,15 @@ public record PluginCheck(
       services.add(service);
     }
     requireActivation(bundle);
-    Optional<String> missing = lacked.or(() -> runtime.components().missingService(bundle));
+    Optional<String> missing = runtime.components().missingService(bundle);
     if (missing.isPresent()) {
       throw new Rejection(Rejection.Kind.CIRCUMSTANTIAL, missing.get());
     }
-    if (!claimed.isEmpty()) {
+    if (lackedService) {
+      // It has come meanwhile, so the plugins that needed it are still unchecked.
+      services.clear();
+      activate(revision, services, call);
+    } else if (!claimed.isEmpty()) {
       throw new Rejection("it claims " + claimed.get(0) + " devices, but has no factory for them");
     }
   }

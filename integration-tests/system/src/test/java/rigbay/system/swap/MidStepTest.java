@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.io.IOException;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.SynchronousBundleListener;
@@ -192,19 +196,28 @@ class MidStepTest extends InSandbox {
     @Override
     void play() throws Exception {
       deploy("old", Lamps.jar("1.0.0"));
-      Bundle bundle = rigbay.bundleContext().installBundle("new", stream(Lamps.jar("2.0.0")));
       var held = new HeldService();
-      SynchronousBundleListener register =
-          event -> {
-            if (event.getBundle() == bundle && event.getType() == BundleEvent.STARTING) {
-              bundle.getBundleContext().registerService("java.lang.Object", held, null);
-            }
-          };
-      rigbay.bundleContext().addBundleListener(register);
-      bundle.start();
-      held.asked.join();
+      Bundle bundle = held.deploy(rigbay.bundleContext(), Lamps.jar("2.0.0"));
       bundle.stop();
       bundle.start();
+      held.released.complete(null);
+      awaitStates(Lamps.NAME, "2.0.0 ACTIVE");
+    }
+  }
+
+  @Test
+  void aPluginWhoseServiceComesDuringItsCheckServes() throws Exception {
+    play(LateService.class);
+  }
+
+  static final class LateService extends InContainer {
+    @Override
+    void play() throws Exception {
+      deploy("old", Lamps.jar("1.0.0"));
+      var held = new HeldService();
+      held.deploy(rigbay.bundleContext(), Lamps.jar("2.0.0", "none", NEEDS_WICK));
+      var wick = FrameworkUtil.asDictionary(Map.of("wick", "dry"));
+      rigbay.bundleContext().registerService("java.lang.Object", "wick", wick);
       held.released.complete(null);
       awaitStates(Lamps.NAME, "2.0.0 ACTIVE");
     }
@@ -214,6 +227,21 @@ class MidStepTest extends InSandbox {
   private static final class HeldService implements ServiceFactory<Object> {
     final CompletableFuture<Void> asked = new CompletableFuture<>();
     final CompletableFuture<Void> released = new CompletableFuture<>();
+
+    /** Starts a bundle with this among its services, and waits until its check is held up. */
+    Bundle deploy(BundleContext container, PluginJar jar) throws IOException, BundleException {
+      Bundle bundle = container.installBundle("new", InContainer.stream(jar));
+      SynchronousBundleListener register =
+          event -> {
+            if (event.getBundle() == bundle && event.getType() == BundleEvent.STARTING) {
+              bundle.getBundleContext().registerService("java.lang.Object", this, null);
+            }
+          };
+      container.addBundleListener(register);
+      bundle.start();
+      asked.join();
+      return bundle;
+    }
 
     @Override
     public Object getService(Bundle user, ServiceRegistration<Object> registration) {
