@@ -245,7 +245,7 @@ public record PluginCheck(
     }
     Bundle bundle = revision.bundle();
     start(revision);
-    boolean lackedService = UpdateGrace.awaitPlugins(bundle, runtime.components()).isPresent();
+    boolean lackedService = UpdateGrace.awaitComponents(bundle, runtime.components());
     ServiceReference<?>[] references = bundle.getRegisteredServices();
     for (int i = 0; references != null && i < references.length; i++) {
       call.failsAs("it failed to activate");

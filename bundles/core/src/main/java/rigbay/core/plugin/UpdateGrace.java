@@ -2,7 +2,6 @@ package rigbay.core.plugin;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Optional;
 import org.osgi.framework.Bundle;
 
 /**
@@ -42,17 +41,17 @@ public final class UpdateGrace {
 
   /**
    * Waits for a running bundle's plugins, which another thread may be about to register. Returns
-   * the reason if one of them lacks a service instead.
+   * whether one of them lacks a service instead.
    */
-  public static Optional<String> awaitPlugins(Bundle bundle, ComponentStates components) {
+  public static boolean awaitComponents(Bundle bundle, ComponentStates components) {
     long start = System.nanoTime();
     while (!components.haveSettled(bundle)) {
-      Optional<String> missing = components.missingService(bundle);
-      if (missing.isPresent() || System.nanoTime() - start > PAUSE.toNanos() || !pause()) {
+      boolean missing = components.missingService(bundle).isPresent();
+      if (missing || System.nanoTime() - start > PAUSE.toNanos() || !pause()) {
         return missing;
       }
     }
-    return Optional.empty();
+    return false;
   }
 
   /** Waits a moment for a plugin that is away. Returns false if the thread is interrupted. */
